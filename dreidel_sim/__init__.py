@@ -1,0 +1,63 @@
+"""Balance analysis for tabletop games. The names in `__all__` are the whole public interface."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ._core.version import VERSION
+
+if TYPE_CHECKING:
+    from ._api import simulate, solve, trace
+    from ._core.errors import ExpectationError, InputError
+    from ._core.result import Result
+    from ._games.custom import game
+    from ._games.dreidel import Dreidel, DreidelTurn
+    from ._games.hells import Hells
+    from ._games.traps import Traps
+    from ._playtest import playtest
+    from ._studies import compare, run, sweep, tournament, tune
+
+__version__ = VERSION
+__all__ = [
+    "Dreidel",
+    "DreidelTurn",
+    "ExpectationError",
+    "Hells",
+    "InputError",
+    "Result",
+    "Traps",
+    "compare",
+    "game",
+    "playtest",
+    "run",
+    "simulate",
+    "solve",
+    "sweep",
+    "tournament",
+    "trace",
+    "tune",
+]
+
+# Each name is imported on first use, so that the command line starts at once.
+_HOMES = {
+    "._api": ("simulate", "solve", "trace"),
+    "._core.errors": ("ExpectationError", "InputError"),
+    "._core.result": ("Result",),
+    "._games.custom": ("game",),
+    "._games.dreidel": ("Dreidel", "DreidelTurn"),
+    "._games.hells": ("Hells",),
+    "._games.traps": ("Traps",),
+    "._playtest": ("playtest",),
+    "._studies": ("compare", "run", "sweep", "tournament", "tune"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            globals()[name] = getattr(import_module(home, __name__), name)
+            return globals()[name]
+    raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

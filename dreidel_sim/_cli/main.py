@@ -1,0 +1,70 @@
+"""The entry point: find the command, run it, and turn what happens into an exit status."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from importlib import import_module
+from typing import NoReturn
+
+from .._core.errors import ExpectationError, InputError
+from .._core.version import VERSION
+from .arguments import Parser
+
+# Each has `add_commands(commands)`.
+_MODULES = ("report", "single", "rules", "advise", "studies", "playtest")
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="dreidel-sim",
+        description="Balance analysis for Dreidel-to-Go, Trips and Traps, Hells and your own games.",
+        epilog="Start with 'dreidel-sim report', or 'dreidel-sim rules' to see what can be changed.",
+    )
+    parser.add_argument("--version", action="version", version=f"dreidel-sim {VERSION}")
+    parser.set_defaults(handler=lambda _arguments: parser.format_help(), parser=parser)
+    commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
+    for module in _MODULES:
+        if os.path.exists(f"{os.path.dirname(__file__)}/{module}.py"):  # TEMPORARY
+            import_module(f".{module}", __package__).add_commands(commands)
+    return parser
+
+
+def execute(words: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        arguments, leftovers = _parser().parse_known_args(words)
+        arguments.parser.check_leftovers(leftovers)
+        with redirect_stdout(sys.stderr):  # a print() in a user's function must not spoil the JSON or CSV
+            output = arguments.handler(arguments)
+    except SystemExit:  # argparse has printed --help or --version
+        return 0
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    except ExpectationError as drift:
+        print(drift, file=sys.stderr)
+        return 1
+    if output:
+        print(output.rstrip("\n"), flush=True)
+    return 0
+
+
+def main() -> NoReturn:
+    """Work on a second thread, so that this one hears Ctrl-C even while a kernel compiles or runs."""
+    from .._core.files import writing
+    from .._core.workers import Threads, result_of
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # some consoles have no ◆
+    try:
+        with Threads(1) as worker:
+            sys.exit(result_of(worker.submit(execute, sys.argv[1:])))
+    except KeyboardInterrupt:
+        writing.acquire(timeout=0.5)
+        os.write(2, b"\nInterrupted.\n")
+        os._exit(130)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""What no game knows about: options, random streams, the block runner, statistics and results."""

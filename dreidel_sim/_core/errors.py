@@ -1,0 +1,39 @@
+"""The errors that a user is meant to read."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+MAX_DRAWS = 1_000_000
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the mend."""
+
+
+class Unsolvable(InputError):
+    """No exact answer is in reach. `instead` holds strategies for which one would be."""
+
+    def __init__(self, reason: str, instead: Sequence[str] = ()) -> None:
+        super().__init__(reason)
+        self.instead = tuple(instead)
+
+
+class ExpectationError(AssertionError):
+    """An experiment's result has drifted outside what its file expects."""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest one suggested."""
+    names = list(known)
+    nearest = get_close_matches(str(name).lower(), names, n=1, cutoff=0.5)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    choices = f" Choose from: {', '.join(names)}." if names else " There are none to choose from."
+    return InputError(f"Unknown {what} '{name}'.{hint}{choices}")
+
+
+def endless(draws: str, mend: str) -> InputError:
+    """The error for a game that passes the limit on draws."""
+    return InputError(
+        f"One game passed {MAX_DRAWS:,} {draws} (a million draws) without ending, so the run was stopped: "
+        f"these rules and strategies are endless in practice. {mend}"
+    )

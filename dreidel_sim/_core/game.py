@@ -1,0 +1,202 @@
+"""The protocol through which everything outside a game's own folder knows it."""
+
+from __future__ import annotations
+
+import dataclasses
+import hashlib
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from .errors import InputError, unknown
+from .options import Option, Scalar, as_text
+from .strategies import Role, Strategies, Strategy, assign
+
+if TYPE_CHECKING:
+    from numpy.random import Generator, SeedSequence
+    from numpy.typing import NDArray
+
+    from .statistics import Evidence
+    from .tally import Tally
+
+    Array = NDArray[Any]
+
+Key = tuple[str, int | None]  # a metric's name, and its seat or None for the table
+
+
+class Metric(NamedTuple):
+    name: str
+    help: str
+    by_seat: bool = False
+    distribution: bool = False
+
+
+class Game(ABC):
+    """One set of rules, frozen and checked when made."""
+
+    name: str  # as typed on the command line
+    title: str
+    about: str
+    unit = "games"  # what one trial is
+    score: str | None = None  # the metric that a strategy is out to raise
+    assumptions: tuple[str, ...] = ()  # ◆ readings that are not options
+
+    @abstractmethod
+    def options(self) -> Mapping[str, Option]: ...
+
+    @abstractmethod
+    def _value(self, option: str) -> Any: ...
+
+    @abstractmethod
+    def _replace(self, changes: Mapping[str, Any]) -> Self: ...
+
+    @abstractmethod
+    def metrics(self) -> Sequence[Metric]: ...
+
+    @abstractmethod
+    def _bind(self, strategies: Sequence[Strategy]) -> Match: ...
+
+    def roles(self) -> Sequence[Role]:
+        """The seats that take a strategy."""
+        return ()
+
+    def check_solvable(self) -> None:  # noqa: B027
+        """Raise Unsolvable if the rules alone rule out an exact answer, before any strategy is prepared."""
+
+    @property
+    def seats(self) -> int:
+        """How many figures a by-seat metric has."""
+        return 1
+
+    @property
+    def rules(self) -> dict[str, Scalar]:
+        """Every option's value, as results record it."""
+        return {name: option.kind.show(self._value(name)) for name, option in self.options().items()}
+
+    def with_rules(self, **changes: Any) -> Self:
+        """The same game with some rules changed."""
+        check_option_names(self.name, changes, self.options())
+        return self._replace(changes)
+
+    def bind(self, strategies: Strategies = None) -> Match:
+        """Check the strategies and turn them into tables."""
+        return self._bind(assign(self.name, self.roles(), strategies))
+
+    def changed_rules(self) -> dict[str, Scalar]:
+        """The rules that differ from their defaults."""
+        options = self.options()
+        return {
+            name: value for name, value in self.rules.items() if self._value(name) != options[name].default
+        }
+
+    def command(self, verb: str, strategies: Iterable[str] = ()) -> str:
+        """The command line that applies `verb` to these rules."""
+        words = ["dreidel-sim", verb, self.name]
+        for name, value in self.changed_rules().items():
+            words += ["--rule", f"{name}={as_text(value)}"]
+        for strategy in strategies:
+            words += ["--strategy", strategy]
+        return shlex.join(words)
+
+
+def check_option_names(game: str, names: Iterable[str], options: Mapping[str, Option]) -> None:
+    for name in names:
+        if name not in options:
+            raise unknown(f"option of {game}", name, options)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclaredGame(Game):
+    """A game whose dataclass fields declare its options."""
+
+    def __new__(cls, *_: Any, **rules: Any) -> Self:
+        check_option_names(cls.name, rules, cls.options())
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        for name, option in self.options().items():
+            object.__setattr__(self, name, option.kind.check(name, getattr(self, name)))
+        self._check()
+
+    def _check(self) -> None:
+        """Refuse options that are each legal but do not go together."""
+
+    @classmethod
+    def options(cls) -> dict[str, Option]:
+        return {each.name: each.metadata["option"] for each in dataclasses.fields(cls)}
+
+    def _value(self, option: str) -> Any:
+        return getattr(self, option)
+
+    def _replace(self, changes: Mapping[str, Any]) -> Self:
+        return dataclasses.replace(self, **changes)
+
+
+@dataclass
+class Solution:
+    """Exact values. A distribution is an array of probabilities indexed by outcome, and may lack its tail."""
+
+    values: dict[Key, float]
+    distributions: dict[str, Array] = field(default_factory=dict)
+
+
+class Match(ABC):
+    """A game with its strategies checked and tabulated: ready to simulate, solve or play."""
+
+    block_size: int  # trials in a full block; part of what a seed means
+    default_trials = 1_000_000
+    compiled = True  # whether `run_block` releases the GIL
+    caution: str | None = None  # said before a run starts
+
+    def __init__(self, game: Game, strategies: Sequence[Strategy]) -> None:
+        self.game = game
+        self.strategies = tuple(strategy.label for strategy in strategies)
+        self.notes: list[str] = []  # shown with every result
+        self.details: dict[str, Scalar] = {}  # the figures in those notes, for programs
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> str | None:
+        """A digest of all that decides the results. None means that they must never be reused."""
+
+    @abstractmethod
+    def run_block(self, seed: SeedSequence, n: int, halt: Array) -> Tally:
+        """Play `n` trials. Once `halt[0]` is set the tally is unwanted, and a long block may give up."""
+
+    @abstractmethod
+    def evidence(self, tally: Tally, n: int) -> dict[Key, Evidence]:
+        """What the tally of `n` trials says about each metric."""
+
+    @abstractmethod
+    def exact_cost(self) -> int:
+        """Steps of arithmetic that `solve` needs, estimated from sizes. Raises Unsolvable past its limits."""
+
+    @abstractmethod
+    def solve(self, distributions: bool) -> Solution: ...
+
+    def play(self, rng: Generator, draws: str | None = None) -> Iterator[Event]:
+        """One game by the readable rules. With `draws`, it stops where they do."""
+        raise InputError(
+            f"{self.game.name} reports only how a game ends, so it has no moves to replay or trace."
+        )
+
+    def _digest(self, *tables: Array | bytes | str) -> str:
+        digest = hashlib.sha256(repr((self.game.name, self.game.rules)).encode())
+        for table in tables:
+            data = table.encode() if isinstance(table, str) else table
+            digest.update(hashlib.sha256(data if isinstance(data, bytes) else data.tobytes()).digest())
+        return digest.hexdigest()
+
+
+if TYPE_CHECKING:
+    from typing import Protocol
+
+    class Event(Protocol):
+        """One spin, roll or guess: a named tuple whose fields are the columns of a trace."""
+
+        @property
+        def over(self) -> bool: ...
+        def tell(self) -> str: ...
+        def _asdict(self) -> dict[str, Any]: ...

@@ -1,0 +1,71 @@
+"""Games played one move at a time by the readable rules: told in words, or laid out as a table."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from .errors import InputError
+from .game import Match
+from .progress import note, progress
+from .version import VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from .game import Event
+
+MAX_TRACE_ROWS = 5_000_000
+Draw = TypeVar("Draw")
+
+
+class Script(Iterator[Draw]):
+    """Draws typed by the user. A game ends by calling `finish`, so that none is dropped unremarked."""
+
+    def __init__(self, draws: Sequence[Draw]) -> None:
+        if not draws:
+            raise InputError("The draws are empty. Give some, or leave them out to play from a seed.")
+        self._left = list(reversed(draws))
+
+    def __next__(self) -> Draw:
+        if not self._left:
+            raise StopIteration
+        return self._left.pop()
+
+    def finish(self) -> None:
+        if self._left:
+            note(f"the game was over with {len(self._left)} of the draws still unused.")
+
+
+def replay(match: Match, seed: int, draws: str | None) -> list[Event]:
+    """The first game of the trace with this seed, or the game that `draws` gives."""
+    return list(match.play(np.random.default_rng(seed), draws))
+
+
+def provenance(match: Match, trials: int, seed: int) -> dict[str, Any]:
+    names = {"game": match.game.name, "rules": match.game.rules, "strategies": list(match.strategies)}
+    return names | {"trials": trials, "seed": seed, "version": VERSION}
+
+
+def trace(match: Match, n: int, seed: int) -> pd.DataFrame:
+    rng = np.random.default_rng(seed)
+    numbers: list[int] = []
+    events: list[Event] = []
+    with progress("Tracing", n, match.game.unit) as advance:
+        for number in range(1, n + 1):
+            events.extend(match.play(rng))
+            numbers.extend([number] * (len(events) - len(numbers)))
+            if len(events) > MAX_TRACE_ROWS or (number == 100 and len(events) / 100 * n > 2 * MAX_TRACE_ROWS):
+                raise InputError(
+                    f"A trace holds at most {MAX_TRACE_ROWS:,} rows, which is about "
+                    f"{MAX_TRACE_ROWS * number // len(events):,} of these games. Lower n, or use simulate."
+                )
+            advance(1)
+    import pandas as pd
+
+    frame = pd.DataFrame(events)
+    frame.insert(0, "game", numbers)
+    frame.attrs = provenance(match, n, seed)
+    return frame

@@ -1,0 +1,197 @@
+"""From tallies to estimates, each with a 95% interval that suits its kind. docs/methods.md has the reasons."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import NormalDist
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Z95 = NormalDist().inv_cdf(0.975)
+# The one-sided 95% lower bounds on a Poisson mean after 1, 2 and 3 events.
+_FEW_EVENTS = {1: 0.051293, 2: 0.355362, 3: 0.817691}
+
+
+class Estimate(NamedTuple):
+    """NaN stands for a figure that the trials cannot give, such as the spread of a single game."""
+
+    value: float
+    stderr: float
+    low: float
+    high: float
+
+    @classmethod
+    def exact(cls, value: float) -> "Estimate":
+        return cls(value, 0.0, value, value)
+
+    @property
+    def margin(self) -> float:
+        """The longer arm of the interval."""
+        return max(self.high - self.value, self.value - self.low)
+
+
+class Evidence(Protocol):
+    def estimate(self) -> Estimate: ...
+
+
+def student(n: int, confidence: float = 0.95) -> float:
+    """How many standard errors an interval on the mean of `n` values spans on each side."""
+    level = (1 + confidence) / 2
+    if n > 200:  # the series is good to 0.001 here, and spares a slow import
+        z = NormalDist().inv_cdf(level)
+        return z + (z**3 + z) / (4 * (n - 1))
+    from scipy.special import stdtrit
+
+    return float(stdtrit(n - 1, level))
+
+
+def wilson(share: float, n: float, z: float = Z95) -> tuple[float, float]:
+    """Wilson's score interval, widened at three events or fewer, where it would cover too seldom."""
+
+    def lower(p: float) -> float:
+        bound = (p + z * z / (2 * n) - z * math.sqrt(p * (1 - p) / n + (z / (2 * n)) ** 2)) / (1 + z * z / n)
+        events = round(p * n)
+        if events in _FEW_EVENTS:
+            bound = min(bound, _FEW_EVENTS[events] / n)
+        return min(p, max(0.0, bound))
+
+    return lower(share), max(share, 1 - lower(1 - share))
+
+
+def _bounded(value: float, stderr: float, n: int, floor: float, ceiling: float) -> Estimate:
+    """Wilson's interval on the number of yes-or-no trials that would give the same standard error."""
+    span = ceiling - floor
+    if n < 2 or not span:
+        return Estimate(value, stderr, floor, ceiling)
+    share = min(1.0, max(0.0, (value - floor) / span))
+    if stderr and 0 < share < 1:
+        low, high = wilson(share, share * (1 - share) * (span / stderr) ** 2, student(n))
+    else:  # all alike so far: a rare trial could still land anywhere
+        unseen = wilson(0.0, n)[1]
+        low, high = share * (1 - unseen), share + (1 - share) * unseen
+    return Estimate(value, stderr, min(value, floor + low * span), max(value, floor + high * span))
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A yes-or-no outcome, worth `no` or `yes`."""
+
+    hits: int
+    n: int
+    no: float = 0.0
+    yes: float = 1.0
+
+    def estimate(self) -> Estimate:
+        share, span = self.hits / self.n, self.yes - self.no
+        value, low, high = (self.no * (1 - p) + self.yes * p for p in (share, *wilson(share, self.n)))
+        return Estimate(value, span * math.sqrt(share * (1 - share) / self.n), low, high)
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A number from each trial, between `floor` and `ceiling`. The sums are of each value less `origin`."""
+
+    n: int
+    total: float
+    squares: float
+    floor: float = -math.inf
+    ceiling: float = math.inf
+    origin: float = 0
+    step: float = 1  # the least by which two values can differ
+
+    def estimate(self) -> Estimate:
+        n, value = self.n, self.origin + self.total / self.n
+        spread = max(0, n * self.squares - self.total**2)
+        stderr = math.sqrt(spread / (n * n * (n - 1))) if n > 1 else math.nan
+        if math.isfinite(self.ceiling - self.floor):
+            return _bounded(value, stderr, n, self.floor, self.ceiling)
+        if n < 2:
+            return Estimate(value, stderr, self.floor, self.ceiling)
+        margin = student(n) * stderr or self.step * wilson(0.0, n)[1]
+        return Estimate(value, stderr, max(self.floor, value - margin), min(self.ceiling, value + margin))
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """A whole number from each trial, kept as a count of each outcome."""
+
+    counts: Mapping[int, int]
+    floor: float = -math.inf
+    ceiling: float = math.inf
+
+    @classmethod
+    def of(cls, counts: NDArray[Any], floor: float = 0, ceiling: float = math.inf) -> "Histogram":
+        """From an array of counts indexed by outcome."""
+        seen = np.flatnonzero(counts)
+        return cls(dict(zip(seen.tolist(), counts[seen].tolist(), strict=True)), floor, ceiling)
+
+    def estimate(self) -> Estimate:
+        n, total, squares = (sum(c * outcome**k for outcome, c in self.counts.items()) for k in range(3))
+        return Mean(n, total, squares, self.floor, self.ceiling).estimate()
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A share of chances taken, when each trial holds several: busts ÷ turns.
+
+    The chances within a game are not independent, so the error comes from whole games (the delta method).
+    """
+
+    n: int
+    hits: int
+    chances: int
+    hits_squared: int
+    chances_squared: int
+    product: int
+
+    def estimate(self) -> Estimate:
+        n, hits, chances = self.n, self.hits, self.chances
+        if not chances:
+            return Estimate(math.nan, math.nan, 0.0, 1.0)
+        residue = self.hits_squared * chances**2 - 2 * self.product * hits * chances
+        residue += self.chances_squared * hits**2
+        stderr = math.sqrt(residue * n / (n - 1)) / chances**2 if n > 1 else math.nan
+        return _bounded(hits / chances, stderr, min(n, chances), 0.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The highest of several shares less the lowest. `products` sums share × share for each pair of seats."""
+
+    n: int
+    totals: Sequence[float]
+    products: Sequence[Sequence[float]]
+
+    def estimate(self) -> Estimate:
+        n, pairs = self.n, list(combinations(range(len(self.totals)), 2))
+        gaps = []
+        for a, b in pairs:
+            gap = abs(self.totals[a] - self.totals[b]) / n
+            square = (self.products[a][a] + self.products[b][b] - 2 * self.products[a][b]) / n
+            # One imaginary win for each side keeps the error above zero in a short or lopsided run.
+            gaps.append((gap, math.sqrt(max(0.0, square - gap**2 + 2 / n) / n)))
+        value, stderr = max(gaps)
+        if n < 2:
+            return Estimate(value, math.nan, 0.0, 1.0)
+        # The widest pair is picked after the fact, so every pair's interval must hold at once (Bonferroni).
+        z = student(n, 1 - 0.05 / len(pairs))
+        low = max(gap - z * error - 1 / n for gap, error in gaps)
+        high = max(gap + z * error + 1 / n for gap, error in gaps)
+        return Estimate(value, stderr, max(0.0, low), min(1.0, high))
+
+
+def win_shares(wins: NDArray[Any], seats: int) -> dict[tuple[str, int | None], Evidence]:
+    """`win_share` and `seat_gap`, from the count of games won by each set of seats (a bit for each)."""
+    sets = np.flatnonzero(wins)
+    member = (sets[:, None] >> np.arange(seats)) & 1
+    shares = member / np.maximum(1, member.sum(axis=1, keepdims=True))
+    weighted = shares * wins[sets, None]
+    n, totals = int(wins.sum()), weighted.sum(axis=0).tolist()
+    products = (weighted[:, :, None] * shares[:, None, :]).sum(axis=0).tolist()
+    evidence: dict[tuple[str, int | None], Evidence] = {("seat_gap", None): Gap(n, totals, products)}
+    for seat in range(seats):
+        evidence["win_share", seat + 1] = Mean(n, totals[seat], products[seat][seat], 0, 1)
+    return evidence

@@ -1,0 +1,83 @@
+"""From what users type or pass, to one named strategy for each seat."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from .errors import InputError, unknown
+from .user_code import is_reference, load
+
+
+class Role(NamedTuple):
+    """A seat that takes a strategy. The catalogue maps each form, as `threshold:T`, to what it does."""
+
+    name: str
+    default: str
+    catalogue: Mapping[str, str]
+    takes_functions: bool = True
+
+
+class Strategy(NamedTuple):
+    """A built-in `name:argument`, or a user's function."""
+
+    label: str
+    name: str = ""
+    argument: str | None = None
+    function: Callable[[Any], Any] | None = None
+
+    def required_argument(self, example: str) -> str:
+        if not self.argument:
+            raise InputError(f"The strategy '{self.name}' needs a value, as in {self.name}:{example}.")
+        return self.argument
+
+    def refuse_argument(self) -> None:
+        if self.argument is not None:
+            raise InputError(f"The strategy '{self.name}' takes no value: leave out ':{self.argument}'.")
+
+
+StrategyLike = str | Callable[[Any], Any] | Strategy
+Strategies = StrategyLike | Iterable[StrategyLike] | None
+
+
+def listed(strategies: Strategies) -> list[Any]:
+    if strategies is None:
+        return []
+    single = isinstance(strategies, str | Strategy) or not isinstance(strategies, Iterable)
+    return [strategies] if single else list(strategies)  # type: ignore[arg-type]
+
+
+def read_strategy(role: Role, given: object) -> Strategy:
+    if isinstance(given, Strategy):
+        return given
+    if callable(given) or is_reference(given):
+        if not role.takes_functions:
+            raise InputError(
+                f"The {role.name} cannot be a function. Choose from: {', '.join(role.catalogue)}."
+            )
+        if callable(given):
+            return Strategy(getattr(given, "__name__", type(given).__name__), function=given)
+        function = load(str(given))
+        if not callable(function):
+            raise InputError(f"{given} is not a function, so it cannot be a strategy.")
+        return Strategy(str(given), function=function)
+    name, colon, argument = (part.strip() for part in str(given).partition(":"))
+    names = [form.partition(":")[0].rstrip("[") for form in role.catalogue]
+    if (name := name.lower()) not in names:
+        raise unknown(f"{role.name} strategy", name, names)
+    return Strategy(name + colon + argument, name, argument if colon else None)
+
+
+def assign(game: str, roles: Sequence[Role], strategies: Strategies) -> list[Strategy]:
+    """One strategy for each role. The last one given fills the seats of its kind that are left."""
+    given = listed(strategies)
+    if given and not roles:
+        raise InputError(f"{game} takes no strategy: leave it out.")
+    if len(given) > len(roles):
+        seats = "1 seat" if len(roles) == 1 else f"{len(roles)} seats"
+        raise InputError(
+            f"Too many strategies: {len(given)} were given, but this game of {game} has {seats}."
+        )
+    chosen = [read_strategy(role, each) for role, each in zip(roles, given, strict=False)]
+    for index in range(len(chosen), len(roles)):
+        follows = index > 0 and roles[index] == roles[index - 1]
+        chosen.append(chosen[-1] if follows else read_strategy(roles[index], roles[index].default))
+    return chosen

@@ -1,0 +1,81 @@
+"""Loading `FILE.py:NAME`, and telling users where their own code went wrong."""
+
+import linecache
+import re
+import sys
+import sysconfig
+import traceback
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from .errors import InputError, unknown
+
+USER_ERRORS = (Exception, SystemExit)
+_REFERENCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?", re.IGNORECASE | re.DOTALL)
+_PACKAGE = str(Path(__file__).parents[1])
+_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+
+
+def is_reference(text: object) -> bool:
+    return isinstance(text, str) and _REFERENCE.fullmatch(text) is not None
+
+
+def load(reference: str, folder: Path = Path()) -> Any:
+    """What `FILE.py:NAME` names, from the file as it is now."""
+    parts = _REFERENCE.fullmatch(reference)
+    if not parts or not parts["name"]:
+        raise InputError(f"Name the function too, as in {reference.rstrip(':')}:NAME.")
+    path = folder / Path(parts["path"]).expanduser()
+    names = vars(_run_file(path))
+    if parts["name"] not in names:
+        functions = [name for name, value in names.items() if callable(value) and not isinstance(value, type)]
+        raise unknown(f"function in {path}", parts["name"], functions)
+    return names[parts["name"]]
+
+
+def _run_file(path: Path) -> ModuleType:
+    """Run the source itself: a cached .pyc can miss an edit made within the same second."""
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    module = ModuleType(f"_dreidel_sim_user_{path.stem}")
+    module.__file__ = str(path.resolve())
+    linecache.cache.pop(module.__file__, None)
+    folder = str(path.resolve().parent)
+    if folder not in sys.path:
+        sys.path.append(folder)  # so that it can import its neighbours
+    # Dataclasses look their module up. It is unlisted afterwards, so that its functions travel by value.
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
+    except InputError:
+        raise
+    except USER_ERRORS as error:
+        raise failure(f"Loading {path}", error) from None
+    finally:
+        sys.modules.pop(module.__name__, None)
+    return module
+
+
+def source_line(filename: str, line: int) -> str:
+    """A place in a user's code, with the line's text when it is known."""
+    text = linecache.getline(filename, line).strip()
+    return f"{Path(filename).name}, line {line}" + (f": {text}" if text else "")
+
+
+def failure(what: str, error: BaseException, when: str = "") -> InputError:
+    """An exception from a user's code as one message, with the last line of theirs that it passed."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        cause, place = error.msg, source_line(error.filename, error.lineno)
+    else:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_PACKAGE)]
+        own = [f for f in frames if f.filename.startswith("<") or _is_own_file(f.filename)] or frames
+        cause, place = str(error), source_line(own[-1].filename, own[-1].lineno or 0) if own else ""
+    message = f"{what} raised {type(error).__name__}" + (f": {cause}" if cause else "")
+    return InputError(message + (f" ({when})" if when else "") + (f"\n  in {place}" if place else ""))
+
+
+def _is_own_file(filename: str) -> bool:
+    return filename.endswith(".py") and not filename.startswith(_LIBRARIES)
