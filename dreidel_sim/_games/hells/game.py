@@ -1,0 +1,99 @@
+"""The options, roles and metrics of Hells."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..._core.errors import InputError
+from ..._core.game import DeclaredGame, Match, Metric
+from ..._core.options import Choice, Flag, Number, Whole, option
+from ..._core.strategies import Role, Strategy
+from .rules import count_codes
+
+MAX_CODES = 60_000
+MAX_SEARCH_CODES = 6_561
+MAX_GUESSES = 100
+
+GUESSER = Role(
+    "guesser",
+    "random-consistent",
+    {
+        "random-consistent": "any candidate (a code that fits every answer so far), uniformly",
+        "forgetful:K": "any code that fits the last K answers, uniformly: a person without notes",
+        "random": "any code, uniformly",
+        "first-consistent": "the lowest candidate; it takes an opener, as first-consistent:1234",
+        "minimax": "the code that leaves the smallest largest part; it takes an opener, as minimax:1234",
+        "expected-size": "the code that leaves the fewest candidates on average; it takes an opener",
+        "most-parts": "the code with the most possible answers; it takes an opener",
+        "entropy": "the code whose answer tells the most; it takes an opener",
+        "search": f"the lowest mean that a search of the whole tree finds, up to {MAX_SEARCH_CODES:,} codes",
+    },
+)
+SETTER = Role(
+    "setter",
+    "uniform",
+    {
+        "uniform": "any code, uniformly",
+        "pattern:AABC": "any code with those repeats, in any order, uniformly",
+        "secret:1123": "always that code",
+    },
+    takes_functions=False,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hells(DeclaredGame):
+    """A setter fixes a secret code, and a guesser must play it within the limit."""
+
+    name = "hells"
+    title = "Hells"
+    about = (
+        "Mastermind with the nine layers of hell. Each guess at the setter's secret is answered with Devils "
+        "(right layer, right place) and Demons (right layer, wrong place)."
+    )
+    score = "win_rate"
+
+    length: int = option(4, Whole(1, 6), "places in a code")
+    layers: int = option(9, Whole(2, 12), f"layers to choose from; at most {MAX_CODES:,} codes in all")
+    guess_limit: int = option(9, Whole(1, MAX_GUESSES), "guesses that the guesser gets")
+    repeats: bool = option(True, Flag(), "whether a secret or a guess may repeat a layer")
+    demons: str = option(
+        "matched",
+        Choice("matched", "present"),
+        "matched: a place of the secret answers for one place of the guess. "
+        "present: every misplaced layer that is anywhere in the secret is a Demon",
+        unsettled=True,
+    )
+    feedback: str = option(
+        "counts",
+        Choice("counts", "places"),
+        "counts: two totals. places: Devil, Demon or nothing for each place",
+        unsettled=True,
+    )
+    stake: float = option(1.0, Number(0, above=True), "what the guesser bets against the setter's 1")
+
+    def _check(self) -> None:
+        if not self.repeats and self.length > self.layers:
+            raise InputError(
+                f"With repeats=false, a code of length {self.length} needs at least {self.length} layers, "
+                f"not {self.layers}. Raise layers, lower length, or allow repeats."
+            )
+        if count_codes(self) > MAX_CODES:
+            raise InputError(
+                f"length={self.length} with layers={self.layers} makes {count_codes(self):,} codes, "
+                f"and the limit is {MAX_CODES:,}. Lower length or layers."
+            )
+
+    def roles(self) -> Sequence[Role]:
+        return GUESSER, SETTER
+
+    def metrics(self) -> Sequence[Metric]:
+        return (
+            Metric("win_rate", "how often the guesser plays the secret within the limit"),
+            Metric("guesses", "guesses played; a lost game counts the limit", distribution=True),
+            Metric("net", "the guesser's winnings: +1 for a win, less the stake for a loss"),
+        )
+
+    def _bind(self, strategies: Sequence[Strategy]) -> Match:
+        from .match import HellsMatch
+
+        return HellsMatch(self, strategies)
