@@ -1,0 +1,180 @@
+"""The options, strategies and metrics of Dreidel-to-Go."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..._core.errors import InputError, Unsolvable
+from ..._core.game import DeclaredGame, Match, Metric
+from ..._core.options import Choice, Number, OrNone, Parts, Whole, option
+from ..._core.strategies import Role, Strategy
+from .rules import GIMEL, HEY, RECLAIMS
+
+_TURN_STRATEGIES = {
+    "threshold:T": "banks at T winnings or more; threshold:10/8/3 gives T for 0, 1 and 2 gelt aside",
+    "share:F": "banks at F × the pot that the turn began with, for F from 0 to 1",
+    "greedy": "banks only when it must",
+    "best-ev": "banks when spinning on would not raise this turn's expected gelt",
+}
+_GAME_STRATEGIES = _TURN_STRATEGIES | {
+    "chaser:T": "banks at T winnings or more, but only if that takes the sole lead",
+    "best-win": "banks when spinning on would not raise its win share (one round, 2 to 4 players)",
+}
+_FORCED_BANK = "When a set leaves nothing more to be won, the player banks without being asked."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spinning(DeclaredGame):
+    """The rules of a turn, which both games share."""
+
+    set_size: int = option(3, Whole(1, 6), "spins in a set")
+    bust_at: int = option(3, Whole(1, 6), "size of the aside pile that busts")
+    reclaim: str = option(
+        "empty",
+        Choice(*RECLAIMS),
+        "when the aside pile pays: if the pot is empty, likewise but one gelt at most, "
+        "for any shortfall of the pot, or never",
+        unsettled=True,
+    )
+    faces: str | Sequence[float] = option((1, 1, 1, 1), Parts(Number(0), 4), "weights of Nun/Gimel/Hey/Shin")
+
+    def _check(self) -> None:
+        if not self.chances[GIMEL] + self.chances[HEY]:
+            raise InputError(
+                f"With faces={self.rules['faces']} the dreidel never pays, so play cannot end. "
+                "Give Gimel or Hey, the second and third weights, more than 0."
+            )
+
+    @property
+    def chances(self) -> tuple[float, ...]:
+        """Of Nun, Gimel, Hey and Shin."""
+        weights = [float(weight) for weight in self.faces]
+        weights = [weight / (max(weights) or 1) for weight in weights]  # so that the sum cannot overflow
+        return tuple(weight / (sum(weights) or 1) for weight in weights)
+
+    @property
+    def reclaim_rule(self) -> int:
+        return RECLAIMS.index(self.reclaim)
+
+    def check_solvable(self) -> None:
+        if self.chances[GIMEL] + self.chances[HEY] < 1e-6:
+            raise Unsolvable("This dreidel pays less than once in a million spins, too seldom to solve for.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DreidelTurn(Spinning):
+    """One turn of Dreidel-to-Go, from a given pot."""
+
+    name = "dreidel-turn"
+    title = "Dreidel-to-Go, one turn"
+    about = "Spin in sets, then bank your winnings or risk them on another set. A full aside pile busts."
+    unit = "turns"
+    score = "banked"
+    assumptions = (_FORCED_BANK,)
+
+    pot: int = option(20, Whole(1, 10_000), "gelt in the pot as the turn begins")
+
+    def roles(self) -> Sequence[Role]:
+        return [Role("dreidel-turn", "threshold:5", _GAME_STRATEGIES | _NOT_ALONE)]
+
+    def metrics(self) -> Sequence[Metric]:
+        return (
+            Metric("banked", "gelt banked, 0 on a bust", distribution=True),
+            Metric("bust_rate", "share of turns that bust on Shin"),
+            Metric("spins", "spins in the turn", distribution=True),
+        )
+
+    def _bind(self, strategies: Sequence[Strategy]) -> Match:
+        from .match import TurnMatch
+
+        return TurnMatch(self, strategies)
+
+
+_NOT_ALONE = dict.fromkeys(("chaser:T", "best-win"), "refused here: it needs rivals, so use the game dreidel")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Seating(DeclaredGame):
+    players: int = option(4, Whole(2, 10), "players at the table")
+    ante: int = option(5, Whole(1, 50), "gelt in the pot for each player")
+    stakes: str = option("ante", Choice("ante", "seeded"), "whether the players pay the pot, or it is given")
+    rounds: int = option(1, Whole(1, 100), "rounds in a game")
+    starter: str = option("same", Choice("same", "rotate", "random"), "who opens the later rounds", unsettled=True)
+    purse: int | None = option(
+        None, OrNone(Whole(1, 10**9)), "gelt that each player brings; one who cannot ante forfeits. none is endless"
+    )
+    head_start: str | Sequence[int] | None = option(
+        None, OrNone(Parts(Whole(0, 1000))), "points for each seat, as 0/1/3; they are not gelt"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dreidel(Spinning, _Seating):
+    """A whole game of Dreidel-to-Go."""
+
+    name = "dreidel"
+    title = "Dreidel-to-Go"
+    about = "Players take turns to spin for the pot, and bank or bust. A round ends when the pot is empty."
+    score = "win_share"
+    assumptions = (_FORCED_BANK, "The highest score wins, and tied players share the win equally.")
+
+    def _check(self) -> None:
+        super()._check()
+        if len(self.points) != self.players:
+            raise InputError(
+                f"head_start={self.rules['head_start']} is for {len(self.points)} seats, but players={self.players}. "
+                "Give one number for each seat, joined by /."
+            )
+        if self.purse is not None and self.stakes != "ante":
+            raise InputError("A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante.")
+        if self.purse is not None and self.purse < self.ante:
+            raise InputError(f"purse={self.purse} cannot pay the first ante of {self.ante}. Raise the purse.")
+
+    @property
+    def seats(self) -> int:
+        return self.players
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """Each seat's head start."""
+        return tuple(map(int, self.head_start or (0,) * self.players))
+
+    @property
+    def full_pot(self) -> int:
+        return self.ante * self.players
+
+    @property
+    def fee(self) -> int:
+        """What each player pays for a round."""
+        return self.ante if self.stakes == "ante" else 0
+
+    @property
+    def can_forfeit(self) -> bool:
+        return self.purse is not None and self.purse < self.ante * self.rounds
+
+    def roles(self) -> Sequence[Role]:
+        return [Role("dreidel", "threshold:5", _GAME_STRATEGIES)] * self.players
+
+    def metrics(self) -> Sequence[Metric]:
+        return (
+            Metric("win_share", "share of wins, with ties split", by_seat=True),
+            Metric("seat_gap", "highest win share less the lowest"),
+            Metric("tie_rate", "share of games tied for first place"),
+            Metric("turns", "turns in a game", distribution=True),
+            Metric("spins", "spins in a game", distribution=True),
+            Metric("bust_rate", "share of turns that bust on Shin", by_seat=True),
+            Metric("gelt", "gelt banked", by_seat=True),
+            Metric("net", "gelt banked less antes paid", by_seat=True),
+            Metric("shutout_rate", "share of games with nothing banked", by_seat=True),
+            Metric("no_turn_rate", "share of games without a spin", by_seat=True),
+            Metric("forfeit_rate", "share of games forfeited", by_seat=True),
+        )
+
+    def check_solvable(self) -> None:
+        super().check_solvable()
+        if self.can_forfeit:
+            raise Unsolvable(f"With purse={self.purse} players can forfeit, and the solver needs an endless purse.")
+
+    def _bind(self, strategies: Sequence[Strategy]) -> Match:
+        from .match import GameMatch
+
+        return GameMatch(self, strategies)

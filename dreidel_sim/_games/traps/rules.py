@@ -1,0 +1,76 @@
+"""The rules of Trips and Traps, as pure functions. Seats count from 0 here.
+
+A step has two halves, which the solver uses apart: what a roll is, and what that does to the seats.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from .game import Traps
+
+
+class Effect(StrEnum):
+    TRIP = "trip"
+    TRAP = "trap"
+    TRAPPED = "trapped"
+    NOTHING = "nothing"
+
+
+class Seats(NamedTuple):
+    markers: tuple[int, ...]
+    seat: int = 0  # to roll next
+    holder: int | None = None  # who set the trap
+    tripper: int | None = None  # who set the trip
+
+    @property
+    def over(self) -> bool:
+        return len(self.markers) - self.markers.count(0) == 1
+
+
+class Table(NamedTuple):
+    seats: Seats
+    trip: int | None = None
+    trap: int | None = None
+
+
+def new_table(game: Traps) -> Table:
+    return Table(Seats((game.markers,) * game.players))
+
+
+def effect_of(game: Traps, roll: float, trip: int | None, trap: int | None) -> Effect:
+    if trip is None or roll < trip:
+        return Effect.TRIP
+    if roll == trip:
+        return Effect.NOTHING
+    if trap is None or roll < trap:
+        return Effect.TRAP
+    return Effect.TRAPPED if roll > trap or game.on_trap == "trapped" else Effect.NOTHING
+
+
+def apply(game: Traps, seats: Seats, effect: Effect) -> Seats:
+    """The seats after a roll with this effect, with the die passed on."""
+    roller, holder, markers = seats.seat, seats.holder, list(seats.markers)
+    if effect is Effect.TRAPPED:
+        markers[roller] -= 1
+        if game.refund and holder is not None and holder != roller and markers[holder] == 1:
+            markers[holder] = min(2, game.markers)
+    seat = (roller + 1) % game.players
+    while not markers[seat]:
+        seat = (seat + 1) % game.players
+    holder = roller if effect is Effect.TRAP else holder
+    return Seats(tuple(markers), seat, holder, roller if effect is Effect.TRIP else seats.tripper)
+
+
+def step(game: Traps, table: Table, roll: int) -> tuple[Table, Effect]:
+    effect = effect_of(game, roll, table.trip, table.trap)
+    trip = roll if effect is Effect.TRIP else table.trip
+    trap = roll if effect is Effect.TRAP else table.trap
+    return Table(apply(game, table.seats, effect), trip, trap), effect
+
+
+def winner(game: Traps, seats: Seats) -> int | None:
+    """Of a game that is over."""
+    survivor = seats.markers.index(max(seats.markers))
+    if game.winner == "lowest-trip":
+        return seats.tripper
+    return None if game.winner == "trap-holder" and seats.holder != survivor else survivor
