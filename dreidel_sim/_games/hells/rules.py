@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cache
 from itertools import permutations, product
@@ -73,6 +74,11 @@ def all_codes(game: Hells) -> tuple[Code, ...]:
 def _all_codes(length: int, layers: int, repeats: bool) -> tuple[Code, ...]:
     choices = range(1, layers + 1)
     return tuple(product(choices, repeat=length) if repeats else permutations(choices, length))
+
+
+def rank_of(game: Hells, code: Code) -> int:
+    """Where a legal code stands in `all_codes`."""
+    return bisect_left(all_codes(game), code)
 
 
 def fitting(game: Hells, codes: Iterable[Code], guess: Code, heard: Answer) -> list[Code]:
@@ -147,9 +153,12 @@ def show_answer(heard: Answer) -> str:
 
 
 def tell_answer(heard: Answer) -> str:
-    devils, demons = totals(heard)
-    told = f"{_many(devils, 'Devil')} and {_many(demons, 'Demon')}"
+    told = tell_totals(*totals(heard))
     return told if isinstance(heard, Counts) else f"{told} ({show_answer(heard)})"
+
+
+def tell_totals(devils: int, demons: int) -> str:
+    return f"{_many(devils, 'Devil')} and {_many(demons, 'Demon')}"
 
 
 def _many(count: int, thing: str) -> str:
