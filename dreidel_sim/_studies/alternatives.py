@@ -1,0 +1,85 @@
+"""The notation for alternatives: `a,b,c` and `1..12`, also within a part, as in `10/6..9/3`."""
+
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from .._core.errors import InputError
+from .._core.options import Kind, Text
+
+MAX_CELLS = 100_000
+_RANGE = re.compile(r"([+-]?\d{1,18})\s*\.\.\s*([+-]?\d{1,18})")
+
+
+def check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(
+            f"This grid has at least {min(cells, 10**18):,} cells, and a study takes at most {MAX_CELLS:,}. "
+            "List fewer alternatives, or split it into several studies."
+        )
+
+
+def gather(values: Iterable[Any]) -> list[Any]:
+    """The values as a list, without reading on once there are too many."""
+    found = list(islice(values, MAX_CELLS + 1))
+    check_size(len(found))
+    return found
+
+
+def _part(text: str) -> Iterator[str]:
+    for word in map(str.strip, text.split(",")):
+        if ".." not in word:
+            yield word
+        elif not (ends := _RANGE.fullmatch(word)) or int(ends[1]) > int(ends[2]):
+            raise InputError(f"A range runs upwards between two whole numbers, as in 1..12, not '{word}'.")
+        else:
+            numbers = range(int(ends[1]), int(ends[2]) + 1)
+            check_size(len(numbers))
+            yield from map(str, numbers)
+
+
+def expand(text: str) -> list[str]:
+    """Every value that `text` lists: `0/1,2/3` is 0/1/3 and 0/2/3."""
+    parts = [gather(_part(part)) for part in text.split("/")]
+    check_size(math.prod(map(len, parts)))
+    return ["/".join(choice) for choice in product(*parts)]
+
+
+def rule_readings(kind: Kind, given: object) -> list[list[Any]]:
+    """The lists of alternatives that `given` could stand for, the one to prefer first.
+
+    Only the game can tell that `1/1/1/1,3/1/2/1` is two dreidels, or that `[0, 2, 4]` is one head start.
+    """
+    if isinstance(given, str):
+        if isinstance(kind, Text):
+            return [given.split(",")]
+        if "," in given and "/" in given:
+            return [expand(given), gather(value for piece in given.split(",") for value in expand(piece))]
+        return [expand(given)]
+    if not isinstance(given, Iterable) or isinstance(given, Mapping):
+        return [[given]]
+    items = gather(given)
+    several = gather(
+        value
+        for item in items
+        for value in (expand(item) if isinstance(item, str) and not isinstance(kind, Text) else [item])
+    )
+    with suppress(ValueError):
+        one = [kind.read(items)]
+        return [one, several] if isinstance(given, tuple) else [several, one]
+    return [several]
+
+
+def expand_strategies(text: str, names: Collection[str]) -> list[str]:
+    """`threshold:3,5,greedy` is three strategies: a colon, or one of `names`, starts a new one."""
+    groups: list[str] = []
+    for piece in map(str.strip, text.split(",")):
+        if groups and ":" in groups[-1] and ":" not in piece and piece.lower() not in names:
+            groups[-1] += f",{piece}"
+        else:
+            groups.append(piece)
+    forms = (group.partition(":") for group in groups)
+    return gather(name + colon + value for name, colon, values in forms for value in expand(values))

@@ -1,0 +1,152 @@
+"""compare: the rules as given against the same rules with some changes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .._core.errors import InputError
+from .._core.game import Game, Key
+from .._core.result import Result
+from .._core.settings import Figure, Goals, read_pairs
+from .._core.statistics import Estimate
+from .._core.tables import aligned, rounded
+from .differences import REAL, SAME, difference, effect_size, stretch, verdict
+from .grid import describe, one_rule_set, rule_sets, seat_choices, seated
+from .runner import Runner
+from .study import Row, Study
+
+if TYPE_CHECKING:
+    import matplotlib.figure
+
+MATTERS = 0.01  # a smaller effect would not be felt at the table
+
+
+class Change(NamedTuple):
+    """What one changed rule set does. `biggest` is the figure that it really moves most."""
+
+    name: str
+    result: Result
+    differences: dict[Key, Estimate]
+    verdicts: dict[Key, str]
+    effect: float
+    biggest: Key | None
+
+
+def _other_readings(game: Game) -> list[Game]:
+    games = [
+        game.with_rules(**{name: reading})
+        for name, option in game.options().items()
+        for reading in option.readings
+        if reading != game.rules[name]
+    ]
+    if not games:
+        raise InputError(f"{game.name} has no ◆ options to flip: name a change with --against NAME=VALUE.")
+    return games
+
+
+class Comparison(Study):
+    kind = "compare"
+    extra_columns = ("change", "difference", "difference_low", "difference_high", "verdict", "effect", "rank")
+
+    def __init__(
+        self, game: Game, strategies: Any, rules: Goals | None, against: Goals | None, folder: Path = Path()
+    ) -> None:
+        base = one_rule_set(game, rules, self.kind)
+        changes = read_pairs("--against", {} if against is None else against)
+        self._of_readings = not changes
+        others = rule_sets(base, changes) if changes else _other_readings(base)
+        seats = seat_choices(base, strategies, folder)
+        if any(len(choices) > 1 for choices in seats):
+            raise InputError("compare takes one strategy for each seat. To rank several, use tournament.")
+        chosen = [choices[0] for choices in seats]
+        # A stream apart from the baseline's, so that the errors of the two sides are independent.
+        super().__init__([seated(base, chosen), *(seated(other, chosen, stream=1) for other in others)])
+        self.fixed |= base.rules  # the heading names the baseline in full
+        self.changes: list[Change] = []
+
+    def _measure(self, runner: Runner) -> None:
+        base, *others = self.results = runner.measure(self.cells, "Comparing")
+        uncertain = sum(len(each._estimates) for each in others if each.trials or base.trials)
+        widen = stretch(uncertain)
+        # Noise hides that a change does nothing at all. On the baseline's own draws it shows.
+        faint = [
+            index
+            for index, other in enumerate(others, 1)
+            if base.trials and other.trials and self._judge(base, other, 2 * widen).biggest is None
+        ]
+        twins = runner.measure([self.cells[index]._replace(stream=0) for index in faint], "Looking closer")
+        for index, twin in zip(faint, twins, strict=True):
+            if repr(twin._estimates) == repr(base._estimates):  # as text, NaN equals NaN
+                self.results[index] = twin
+        changes = (self._judge(base, other, widen) for other in self.results[1:])
+        self.changes = sorted(changes, key=lambda change: (-round(change.effect, 9), self._is_idle(change)))
+
+    def _judge(self, base: Result, other: Result, widen: float) -> Change:
+        before, after = base._estimates, other._estimates
+        differences = {key: difference(after[key], before[key]) for key in after if key in before}
+        alike = repr(before) == repr(after)
+        verdicts = {key: SAME if alike else verdict(each, widen) for key, each in differences.items()}
+        real = {key: effect_size(key, before, after) for key in verdicts if verdicts[key] == REAL}
+        biggest = max(real, key=lambda key: round(real[key], 9), default=None)
+        name = describe({name: value for name, value in other.rules.items() if value != base.rules[name]})
+        return Change(
+            name or "no change", other, differences, verdicts, real[biggest] if biggest else 0.0, biggest
+        )
+
+    @staticmethod
+    def _is_idle(change: Change) -> bool:
+        return set(change.verdicts.values()) == {SAME}
+
+    def rows(self) -> Iterator[Row]:
+        yield from (row | {"change": "baseline"} for row in self.results[0]._tidy_rows())
+        for rank, change in enumerate(self.changes, 1):
+            for row in change.result._tidy_rows():
+                key = row["metric"], row["seat"]
+                row |= {"change": change.name, "effect": change.effect, "rank": rank}
+                if gap := change.differences.get(key):
+                    row |= {"difference": gap.value, "difference_low": gap.low, "difference_high": gap.high}
+                yield row | {"verdict": change.verdicts.get(key, "nothing to compare with")}
+
+    def _finding(self, change: Change) -> str:
+        if self._is_idle(change):
+            trials = change.result.trials
+            proof = f": the same {trials:,} {self.game.unit} gave the same figures" if trials else ""
+            return f"has no effect under these rules and strategies{proof}."
+        if change.biggest is None:
+            return "makes no difference that this run can tell from chance; a larger -n looks closer."
+        before, after = (
+            rounded(each._estimates[change.biggest])[0] for each in (self.results[0], change.result)
+        )
+        moves = f"most of all, it moves {Figure(*change.biggest)} from {before} to {after}."
+        if change.effect < MATTERS:
+            return f"makes a real but small difference; {moves}"
+        return f"makes a real difference{', so settle it' * self._of_readings}; {moves}"
+
+    def _body(self) -> list[str]:
+        lines = [
+            "Readings that the text leaves open, by effect:" if self._of_readings else "Changes, by effect:"
+        ]
+        lines += [
+            f"{rank:>2}. {each.name} {self._finding(each)}" for rank, each in enumerate(self.changes, 1)
+        ]
+        if self._of_readings:
+            lines += [f"Assumed, and not measured: {text}" for text in self.game.assumptions]
+        header = ("metric", "seat", "as given", "changed", "difference", "95% interval", "verdict")
+        before = self.results[0]._estimates
+        for change in self.changes:
+            if self._is_idle(change) and self._of_readings:
+                continue
+            after = change.result._estimates
+            table = [
+                (*key, rounded(before[key])[0], rounded(after[key])[0], *rounded(gap), change.verdicts[key])
+                for key, gap in change.differences.items()
+            ]
+            lines += ["", change.name, aligned(header, table)]
+        return lines
+
+    def chart(self) -> matplotlib.figure.Figure:
+        from .ranking_plots import plot_comparison
+
+        return plot_comparison(self)

@@ -1,0 +1,75 @@
+"""A batch on disk: a line of JSON for each finished cell, so that a crash costs only those under way."""
+
+import hashlib
+import json
+import zlib
+from collections import defaultdict
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .._core.errors import InputError
+from .._core.version import VERSION
+from .cell import Cell, Record, Settings
+
+FORMAT = 1
+
+
+def recipe(cell: Cell, settings: Settings) -> str:
+    """A digest of all that decides a cell's result, but for its tables: the match's fingerprint has those."""
+    precision = sorted((str(figure), margin) for figure, margin in settings.precision.items())
+    run = [VERSION, settings.n, settings.seed, settings.method, precision, cell.stream, cell.thinning]
+    return hashlib.sha256(json.dumps([*run, cell.game.name, cell.game.rules]).encode()).hexdigest()
+
+
+def _checksum(entry: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(entry).encode())
+
+
+class Journal:
+    """Lines are only ever added. One that is torn, damaged or of another format is passed over."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.path = folder / ".batches" / f"{name}.jsonl"
+        self.seed: int | None = None  # the one that was drawn for this batch
+        self.cells: defaultdict[str, dict[str, Record]] = defaultdict(dict)  # by recipe, then fingerprint
+        self._torn = False
+        try:
+            with self.path.open("rb") as lines:
+                for line in lines:
+                    self._torn = not line.endswith(b"\n")
+                    with suppress(ValueError, KeyError, TypeError, AttributeError):
+                        self._read(json.loads(line))
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise self._unusable(error) from None
+
+    def _read(self, entry: dict[str, Any]) -> None:
+        if entry.pop("crc32") != _checksum(entry) or entry["format"] != FORMAT:
+            return
+        if "seed" in entry:
+            self.seed = entry["seed"]
+        else:
+            self.cells[entry["recipe"]][entry["fingerprint"]] = entry["cell"]
+
+    def keep_seed(self, seed: int) -> None:
+        self._append(seed=seed)
+        self.seed = seed
+
+    def keep_cell(self, recipe: str, fingerprint: str, record: Record) -> None:
+        self._append(recipe=recipe, fingerprint=fingerprint, cell=record)
+
+    def _append(self, **fields: Any) -> None:
+        entry = {"format": FORMAT, **fields}
+        line = "\n" * self._torn + json.dumps(entry | {"crc32": _checksum(entry)}) + "\n"
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:  # closed each time: kill -9 flushes nothing
+                file.write(line.encode())
+        except OSError as error:
+            raise self._unusable(error) from None
+        self._torn = False
+
+    def _unusable(self, error: OSError) -> InputError:
+        return InputError(f"Cannot keep the batch in {self.path}: {error.strerror}. Choose another folder.")

@@ -1,0 +1,94 @@
+"""Measuring cells on any `concurrent.futures.Executor`: threads, processes or a Dask cluster."""
+
+import pickle
+import sys
+from collections.abc import Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+
+from .._core.errors import InputError
+from .._core.user_code import _is_own_file
+from .._core.version import VERSION
+from .cell import Cell, Record, Settings
+
+_IN_FLIGHT = 512  # enough to keep a large cluster busy, without a future for every cell of a huge grid
+_CONNECT_SECONDS = 10
+
+Measured = tuple[str | None, Record]  # with the match's fingerprint
+
+
+def _pack(cell: Cell) -> bytes:
+    """Users' functions travel as code, since a worker may not have their files."""
+    import cloudpickle
+
+    homes = {getattr(strategy.function, "__module__", "") for strategy in cell.strategies}
+    with ExitStack() as registered:
+        for name in homes - cloudpickle.list_registry_pickle_by_value():
+            if _is_own_file(getattr(sys.modules.get(name), "__file__", None) or ""):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
+                registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        try:
+            return bytes(cloudpickle.dumps(cell))
+        except Exception as error:
+            raise InputError(
+                f"A function of yours cannot be sent to the workers ({error}). "
+                "Have it use only plain data, or run the study on this machine alone."
+            ) from None
+
+
+def _work(version: str, packed: bytes, settings: Settings, threads: int) -> Measured:
+    if version != VERSION:
+        raise InputError(f"A worker has dreidel-sim {VERSION}, not {version}. Install one version on all.")
+    cell: Cell = pickle.loads(packed)
+    match = cell.bind(settings.method)
+    return match.fingerprint, cell.measure(match, settings, threads)
+
+
+def measure_on(
+    executor: Executor, cells: Mapping[int, Cell], settings: Settings, threads: int
+) -> Generator[tuple[int, Measured], None, None]:
+    """Each cell's number and result, as soon as it is done."""
+    waiting = iter(cells.items())
+    pending: dict[Future[Measured], int] = {}
+    try:
+        while True:
+            for index, cell in islice(waiting, _IN_FLIGHT - len(pending)):
+                pending[executor.submit(_work, VERSION, _pack(cell), settings, threads)] = index
+            if not pending:
+                return
+            # Short spells, since on Windows an endless wait is deaf to Ctrl-C.
+            for future in wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).done:
+                yield pending.pop(future), future.result()
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The workers failed ({type(error).__name__}: {error}). Check that they are running, and have "
+            "dreidel-sim and whatever your functions import. With --out, the finished cells are kept."
+        ) from error
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[Executor]:
+    """The executor of the Dask cluster whose scheduler is at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'dreidel-sim[cluster]'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot reach a Dask scheduler at {address} ({error}). "
+            "Give the address that 'dask scheduler' prints, as tcp://HOST:8786."
+        ) from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"The cluster has no workers. Start one: dask worker {address}") from None
+        yield client.get_executor(pure=False)
