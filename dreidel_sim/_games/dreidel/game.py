@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import comb
 
-from ..._core.errors import InputError, Unsolvable
+from ..._core.errors import MAX_DRAWS, InputError, Unsolvable
 from ..._core.game import DeclaredGame, Match, Metric
 from ..._core.options import Choice, Number, OrNone, Parts, Whole, option
 from ..._core.strategies import Role, Strategy
@@ -19,6 +20,8 @@ _GAME_STRATEGIES = _TURN_STRATEGIES | {
     "chaser:T": "banks at T winnings or more, but only if that takes the sole lead",
     "best-win": "banks when spinning on would not raise its win share (one round, 2 to 4 players)",
 }
+_NOT_ALONE = dict.fromkeys(("chaser:T", "best-win"), "refused here: it needs rivals, so use the game dreidel")
+_MAX_TURNS, _MAX_MOVES = 12_000_000, 100_000_000  # what the solver takes on
 _FORCED_BANK = "When a set leaves nothing more to be won, the player banks without being asked."
 
 
@@ -55,9 +58,15 @@ class Spinning(DeclaredGame):
     def reclaim_rule(self) -> int:
         return RECLAIMS.index(self.reclaim)
 
+    def check_spinnable(self) -> None:
+        if self.chances[GIMEL] + self.chances[HEY] < 1 / MAX_DRAWS:
+            raise InputError(
+                "This dreidel pays less than once in a million spins, so play is endless in practice. "
+                "Give Gimel or Hey more weight in faces."
+            )
+
     def check_solvable(self) -> None:
-        if self.chances[GIMEL] + self.chances[HEY] < 1e-6:
-            raise Unsolvable("This dreidel pays less than once in a million spins, too seldom to solve for.")
+        self.check_spinnable()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,18 +98,19 @@ class DreidelTurn(Spinning):
         return TurnMatch(self, strategies)
 
 
-_NOT_ALONE = dict.fromkeys(("chaser:T", "best-win"), "refused here: it needs rivals, so use the game dreidel")
-
-
 @dataclass(frozen=True, kw_only=True)
 class _Seating(DeclaredGame):
     players: int = option(4, Whole(2, 10), "players at the table")
     ante: int = option(5, Whole(1, 50), "gelt in the pot for each player")
     stakes: str = option("ante", Choice("ante", "seeded"), "whether the players pay the pot, or it is given")
     rounds: int = option(1, Whole(1, 100), "rounds in a game")
-    starter: str = option("same", Choice("same", "rotate", "random"), "who opens the later rounds", unsettled=True)
+    starter: str = option(
+        "same", Choice("same", "rotate", "random"), "who opens the later rounds", unsettled=True
+    )
     purse: int | None = option(
-        None, OrNone(Whole(1, 10**9)), "gelt that each player brings; one who cannot ante forfeits. none is endless"
+        None,
+        OrNone(Whole(1, 10**9)),
+        "gelt that each player brings; one who cannot ante forfeits. none is endless",
     )
     head_start: str | Sequence[int] | None = option(
         None, OrNone(Parts(Whole(0, 1000))), "points for each seat, as 0/1/3; they are not gelt"
@@ -125,7 +135,9 @@ class Dreidel(Spinning, _Seating):
                 "Give one number for each seat, joined by /."
             )
         if self.purse is not None and self.stakes != "ante":
-            raise InputError("A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante.")
+            raise InputError(
+                "A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante."
+            )
         if self.purse is not None and self.purse < self.ante:
             raise InputError(f"purse={self.purse} cannot pay the first ante of {self.ante}. Raise the purse.")
 
@@ -172,7 +184,24 @@ class Dreidel(Spinning, _Seating):
     def check_solvable(self) -> None:
         super().check_solvable()
         if self.can_forfeit:
-            raise Unsolvable(f"With purse={self.purse} players can forfeit, and the solver needs an endless purse.")
+            raise Unsolvable(
+                f"With purse={self.purse} players can forfeit, and the solver needs an endless purse."
+            )
+        if self._turns_to_solve > _MAX_TURNS or self.moves > _MAX_MOVES:
+            raise Unsolvable(
+                f"This game is too large to solve: it has about {self._turns_to_solve:.2g} turns to weigh and "
+                f"{self.moves:.2g} moves between them, and the limits are {_MAX_TURNS:.2g} and {_MAX_MOVES:.2g}."
+            )
+
+    @property
+    def _turns_to_solve(self) -> int:
+        """One for each seat, and each way in which the gelt can stand."""
+        return self.players * comb(self.rounds * self.full_pot + self.players, self.players)
+
+    @property
+    def moves(self) -> int:
+        """About how many ways there are for those turns to end."""
+        return self._turns_to_solve * (1 + self.full_pot // (self.players + 1 if self.rounds == 1 else 2))
 
     def _bind(self, strategies: Sequence[Strategy]) -> Match:
         from .match import GameMatch

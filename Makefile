@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: report test lint lab results bench
+
+report: .venv/installed  ## the balance report, in results/report/index.html
+	$(BIN)/dreidel-sim report --out results/report
+
+test: .venv/installed-test
+	$(BIN)/pytest -n auto
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict dreidel_sim
+
+lab: .venv/installed-lab  ## open the notebooks
+	$(BIN)/jupyter lab notebooks
+
+results: .venv/installed  ## make the committed results again
+	for experiment in experiments/*.toml; do $(BIN)/dreidel-sim run $$experiment --out results > /dev/null || exit 1; done
+	rm -rf results/.batches
+
+bench: .venv/installed  ## needs a C compiler
+	$(BIN)/python benchmarks/bench.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
