@@ -65,7 +65,7 @@ class Section:
 
 @dataclass(frozen=True)
 class Finding:
-    """One sentence at the top of the page, under the heading `group`. It links to the section titled `about`."""
+    """One sentence atop the page. `group` heads it, and it links to the section `about` within `group`."""
 
     text: str
     group: str = ""

@@ -1,0 +1,79 @@
+"""report: the page that a designer reads before a playtest."""
+
+from __future__ import annotations
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from .._core.errors import InputError
+from .arguments import GAMES, Arguments, Commands, add_command, add_rules, add_sampling, add_strategies
+
+if TYPE_CHECKING:
+    from .._core.page import Finding
+
+_GAMES = ("dreidel", "traps", "hells")
+_PACE = 6
+
+
+def add_commands(commands: Commands) -> None:
+    parser = add_command(
+        commands, "report", "write the balance report: findings, charts and CSV files", _report
+    )
+    parser.add_argument("games", nargs="*", metavar="GAME", help=f"{GAMES} (default: {' '.join(_GAMES)})")
+    add_rules(parser)
+    add_strategies(parser, "how the table plays, seat by seat; like --rule, it needs a single GAME")
+    add_sampling(parser)
+    parser.add_argument(
+        "--pace", default=_PACE, metavar="SECONDS", help=f"for a spin or roll (default: {_PACE})"
+    )
+    parser.add_argument("--out", default="results/report", metavar="DIR", help="default: results/report")
+
+
+def _report(arguments: Arguments) -> str:
+    from .._core.files import check_folder
+    from .._core.options import Number
+    from .._core.result import file_stem
+    from .._core.settings import read_pairs, read_seed, read_threads, read_trials
+    from .._games import find_game
+
+    if (arguments.rule or arguments.strategy) and len(arguments.games) != 1:
+        flag = f"--rule {arguments.rule[0]}" if arguments.rule else f"--strategy {arguments.strategy[0]}"
+        raise InputError(f"{flag} is for one game, so name exactly one: dreidel-sim report GAME {flag}")
+    rules = read_pairs("--rule", arguments.rule)
+    games = [find_game(name).with_rules(**rules) for name in dict.fromkeys(arguments.games or _GAMES)]
+    if len({file_stem(game).lower() for game in games}) < len(games):
+        raise InputError(
+            "Two of these games share a name, and so would their files. Report on each by itself."
+        )
+    trials = None if arguments.n is None else read_trials(arguments.n)
+    seed, threads = read_seed(arguments.seed), read_threads(arguments.threads)
+    pace = Number(0, above=True).check("--pace, in seconds,", arguments.pace)
+    if not 0.01 <= pace <= 3600:
+        raise InputError(f"--pace must be from 0.01 to 3,600 seconds, not '{arguments.pace}'.")
+    folder = check_folder(arguments.out)
+
+    from .._report import Settings, write_report
+
+    settings = Settings(trials, seed, threads, pace)
+    findings, path = write_report(games, arguments.strategy, settings, folder, _command(arguments, seed))
+    return "\n".join([*_summary(findings), "", f"Seed {seed}. The full report, with its charts: {path}"])
+
+
+def _summary(findings: Sequence[Finding]) -> Iterator[str]:
+    for group, together in groupby(findings, lambda finding: finding.group):
+        yield group
+        for finding in together:
+            yield textwrap.fill(finding.text, 100, initial_indent="  - ", subsequent_indent="    ")
+
+
+def _command(arguments: Arguments, seed: int) -> str:
+    """Without --out and --threads, which do not change the page."""
+    words = ["dreidel-sim", "report", *arguments.games]
+    for flag, values in (("--rule", arguments.rule), ("--strategy", arguments.strategy)):
+        words += [word for value in values for word in (flag, value)]
+    words += ["-n", arguments.n] * (arguments.n is not None)
+    words += ["--pace", arguments.pace] * (arguments.pace != _PACE)
+    return shlex.join([*words, "--seed", str(seed)])

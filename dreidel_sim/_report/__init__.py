@@ -1,0 +1,74 @@
+"""The balance report: a chapter of questions for each game, a closing check, and the findings on top."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .._core.files import write_files
+from .._core.game import Game
+from .._core.page import Block, Code, Finding, Page, Remark, Section
+from .._core.progress import progress
+from .._core.result import describe_rules, file_stem
+from .._core.strategies import assign
+from .._core.version import VERSION
+from .._games.dreidel import Dreidel, DreidelTurn
+from .._games.hells import Hells
+from .._games.traps import Traps
+from . import dreidel, hells, own, traps
+from .bench import Bench, Settings
+from .chapter import Draft, ask
+from .check import check, metrics_csv
+from .words import rule_text
+
+_CHAPTERS = {Dreidel: dreidel.GAME, DreidelTurn: dreidel.TURN, Traps: traps.CHAPTER, Hells: hells.CHAPTER}
+_HOW_TO_READ = (
+    "A figure with ± comes from simulated games, and the truth lies that close 19 times in 20; "
+    "for a percentage the ± is in points. Other figures are exact, or too steady to need one."
+)
+
+
+def write_report(
+    games: Sequence[Game], strategies: Sequence[str], settings: Settings, folder: Path, command: str
+) -> tuple[list[Finding], Path]:
+    """Measure everything, and only then write the page with its CSV and PNG files."""
+    chapters = [_CHAPTERS.get(type(game), own.CHAPTER) for game in games]
+    benches = [
+        Bench(game, assign(game.name, game.roles(), strategies), settings, chapter.cost)
+        for game, chapter in zip(games, chapters, strict=True)
+    ]
+    draft, sections = Draft(), []
+    with progress(
+        "Report", sum(len(each.questions) + 1 for each in chapters) + 1, "steps", logged=True
+    ) as step:
+        for bench, chapter in zip(benches, chapters, strict=True):
+            # Rules or strategies that cannot be played at all are bad input, and stop the report here.
+            bench.headline(bench.game, times=chapter.times)
+            step(1)
+            title, stem, blocks = bench.game.title, file_stem(bench.game), _introduction(bench)
+            for heading, question in chapter.questions.items():
+                blocks.append(draft.add(title, heading, stem, ask(question, bench)))
+                step(1)
+            draft.files[f"{stem}.csv"] = metrics_csv(bench)
+            sections.append(Section(title, blocks))
+        sections.append(draft.add("", "Can these numbers be trusted?", "check", check(benches)))
+        step(1)
+    footer: list[Block] = [
+        f"Made by dreidel-sim {VERSION} with seed {settings.seed}. This command makes the same page again:",
+        Code(command),
+    ]
+    title = f"Balance report: {games[0].title}" if len(games) == 1 else "Balance report"
+    variant = "".join(f"With {rule_text(game.changed_rules())}. " for game in games if game.changed_rules())
+    page = Page(title, variant + _HOW_TO_READ, draft.findings, sections, footer)
+    return draft.findings, write_files(folder, draft.files | {"index.html": page.html()})[-1]
+
+
+def _introduction(bench: Bench[Game]) -> list[Block]:
+    game, result = bench.game, bench.simulated
+    lines = [f"Rules: {describe_rules(game)}"]
+    lines += [f"Strategies: {' | '.join(result.strategies)}"] * bool(result.strategies)
+    lines += [f"Simulated: {result.trials:,} {game.unit}"]
+    meanings = {
+        form.partition(":")[0]: (form, text) for r in game.roles() for form, text in r.catalogue.items()
+    }
+    played = dict.fromkeys(meanings[each.name] for each in bench.strategies if each.name in meanings)
+    glossary = [f"Strategy {form}: {text}." for form, text in played]
+    return [game.about, Code("\n".join(lines)), *glossary, *map(Remark, result.notes)]

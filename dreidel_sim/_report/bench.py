@@ -1,0 +1,131 @@
+"""Where a chapter gets its numbers: solved when that is cheap, otherwise simulated at a size that fits.
+
+Work is budgeted in estimated nanoseconds and never by the clock, so a seed always gives the same page.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from .._core.errors import InputError, Unsolvable
+from .._core.game import Game, Match
+from .._core.measure import simulate_match, solve_match
+from .._core.progress import note
+from .._core.result import Result
+from .._core.strategies import Strategies, Strategy, assign
+from .facts import Run
+
+GAMES = 1_000_000  # in a headline run; -n scales the other runs in proportion
+_SIDE_GAMES = 400_000
+_TRACED_GAMES = 10_000
+_PILOT_GAMES = 100
+_FEWEST_GAMES = 200
+_HEADLINE_WORK = 6e9
+_SIDE_WORK = 2e8
+_TRACED_MOVES = 200_000
+
+Rules = TypeVar("Rules", bound=Game)
+Cost = Callable[[Result], float]  # the nanoseconds that one trial takes, judged from a pilot run
+
+
+@dataclass(frozen=True)
+class Settings:
+    trials: int | None
+    seed: int
+    threads: int
+    pace: float  # seconds for a spin or roll
+
+
+class Bench(Generic[Rules]):
+    """One game with the strategies at its table, and everything measured about it and its variants."""
+
+    def __init__(
+        self, game: Rules, strategies: Sequence[Strategy], settings: Settings, cost: Cost | None
+    ) -> None:
+        self.game, self.strategies, self.settings = game, strategies, settings
+        self.headlines: list[tuple[Result, Result | None]] = []  # simulated, and exact if within reach
+        self.omissions: list[str] = []
+        self._cost = cost
+        self._effort = (settings.trials or GAMES) / GAMES
+        self._results: dict[str, Result] = {}
+        self._traces: dict[Any, Any] = {}
+
+    def headline(self, game: Game, strategies: Strategies = None, times: int = 1) -> Result:
+        """A full-size simulation, to be checked against the exact answer. `measure` then gives the better."""
+        key, chosen = self._seated(game, strategies)
+        match = game.bind(chosen)
+        if match.caution:
+            note(match.caution)
+        if self.settings.trials:
+            trials = self.settings.trials * times
+        else:
+            trials = self._affordable(match, GAMES * times, _HEADLINE_WORK)
+        simulated, exact = self._simulate(match, trials), _solved(match, _HEADLINE_WORK, False)
+        self.headlines.append((simulated, exact))
+        self._results[key] = exact or simulated
+        return simulated
+
+    @property
+    def simulated(self) -> Result:
+        """The headline run of the game itself, which has every distribution."""
+        return self.headlines[0][0]
+
+    def measure(self, game: Game, strategies: Strategies = None, distributions: bool = False) -> Result:
+        """With no strategies named, those of the table."""
+        key, chosen = self._seated(game, strategies)
+        if key not in self._results or (distributions and not self._results[key]._outcomes):
+            match = game.bind(chosen)
+            self._results[key] = _solved(match, _SIDE_WORK, distributions) or self._sample(match, _SIDE_GAMES)
+        return self._results[key]
+
+    def scout(self, game: Game) -> Result:
+        """A quick look on random numbers of its own, so that luck in a search is not reported as a result."""
+        return self._sample(game.bind(self._seated(game, None)[1]), _SIDE_GAMES // 4, stream=1)
+
+    def trace(self, moves: str, summary: Callable[[Rules, list[Any]], Any]) -> tuple[Run, list[Any]]:
+        """A summary of each game's events, for the first games that `trace` gives with this seed."""
+        if summary not in self._traces:
+            most = min(_TRACED_GAMES, _TRACED_MOVES / self.simulated.estimate(moves).value)
+            n = round(max(most * min(self._effort, 10), min(most, _FEWEST_GAMES), 10))
+            match, rng = self.game.bind(self.strategies), np.random.default_rng(self.settings.seed)
+            run = Run(self.game, match.strategies, n, self.settings.seed)
+            self._traces[summary] = run, [summary(self.game, list(match.play(rng))) for _ in range(n)]
+        traced: tuple[Run, list[Any]] = self._traces[summary]
+        return traced
+
+    @contextmanager
+    def attempt(self, what: str) -> Iterator[None]:
+        """Leave out a variant that is illegal or endless, and keep the reason for the page."""
+        try:
+            yield
+        except InputError as error:
+            self.omissions.append(f"Left out, {what}: {error}")
+
+    def _seated(self, game: Game, strategies: Strategies) -> tuple[str, list[Strategy]]:
+        roles = game.roles()
+        chosen = assign(game.name, roles, strategies or self.strategies[: len(roles)])
+        return repr((game.name, game.rules, [each.label for each in chosen])), chosen
+
+    def _simulate(self, match: Match, trials: int, stream: int = 0) -> Result:
+        return simulate_match(match, trials, self.settings.seed, self.settings.threads, stream=stream)
+
+    def _sample(self, match: Match, wanted: int, stream: int = 0) -> Result:
+        trials = self._affordable(match, wanted, _SIDE_WORK * wanted / _SIDE_GAMES)
+        return self._simulate(match, max(_FEWEST_GAMES, round(trials * self._effort)), stream)
+
+    def _affordable(self, match: Match, wanted: int, work: float) -> int:
+        if not (self._cost and match.compiled):
+            return max(_FEWEST_GAMES, round(match.default_trials * min(1, wanted / GAMES)))
+        trials = work / self._cost(self._simulate(match, _PILOT_GAMES, stream=2))
+        return max(_FEWEST_GAMES, int(float(f"{min(wanted, trials):.2g}")))
+
+
+def _solved(match: Match, work: float, distributions: bool) -> Result | None:
+    try:
+        match.game.check_solvable()
+        return solve_match(match, distributions) if match.exact_cost() <= work else None
+    except Unsolvable:
+        return None

@@ -1,0 +1,72 @@
+"""The closing check: the simulator and the solver share no results, so their agreement is evidence."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from .._core.page import Finding, Remark, Table
+from .._core.result import Result
+from .._core.tables import csv_bytes, rounded
+from .bench import Bench
+from .chapter import Answer, Attachment
+from .facts import Fact, fact
+from .words import counted, listing, seating
+
+_ALARM = 2.3  # margins, or 4.5 standard errors: chance does that to one figure in 150,000
+_SHOWN = 3  # metrics of each run in the table; the CSV has all
+
+
+def metrics_csv(bench: Bench[Any]) -> bytes:
+    return csv_bytes(bench.simulated._tidy_rows())
+
+
+def check(benches: Sequence[Bench[Any]]) -> Answer:
+    runs = [pair for bench in benches for pair in bench.headlines]
+    sizes = [f"{run.trials:,} {run.game.unit} of {_name(run)}" for run, _ in runs]
+    yield f"The main simulations played {listing(sizes)}."
+    compared = {_name(run): _pairs(run, exact) for run, exact in runs if exact}
+    pairs = [pair for each in compared.values() for pair in each]
+    if pairs:
+        inside = sum(_miss(*pair) <= 1 for pair in pairs)
+        worst = max(_miss(*pair) for pair in pairs)
+        verdict = "They agree" if worst <= _ALARM else "They DISAGREE by more than chance explains"
+        yield (
+            f"Each was also worked out exactly where that is quick, by a separate method. {verdict}: "
+            f"of {counted(len(pairs), 'figure')}, {inside} have the exact value inside their 95% interval. "
+            "About 19 in 20 should, and related figures tend to miss together."
+        )
+        if worst > _ALARM:
+            yield Finding("Simulated and exact figures disagree, so do not rely on this report.")
+        rows = [row for name, each in compared.items() for row in _rows(name, each)]
+        yield Table(("Game", "Figure", "Simulated", "95% interval", "Exact"), rows, "Simulated against exact")
+        table = [simulated.row() | {"exact_value": exact.value} for simulated, exact in pairs]
+        yield Attachment("exact", csv_bytes(table))
+    if unsolved := [_name(run) for run, exact in runs if not exact]:
+        yield Remark(f"No exact answer is within quick reach for {listing(unsolved)}.")
+
+
+def _name(run: Result) -> str:
+    return f"{run.game.name} ({seating(run.strategies)})" if run.strategies else run.game.name
+
+
+def _pairs(simulated: Result, exact: Result) -> list[tuple[Fact, Fact]]:
+    pairs = [(fact(simulated, *key), fact(exact, *key)) for key in simulated._estimates]
+    return [(a, b) for a, b in pairs if math.isfinite(a.value + b.value) and (a.value or b.value)]
+
+
+def _miss(simulated: Fact, exact: Fact) -> float:
+    """How far off the simulation is, in arms of its own interval."""
+    value, _, low, high = simulated.estimate
+    arm = high - value if exact.value > value else value - low
+    return abs(exact.value - value) / (arm + 1e-9)
+
+
+def _rows(name: str, pairs: Sequence[tuple[Fact, Fact]]) -> list[tuple[str, ...]]:
+    firsts = [(a, b) for a, b in pairs if a.seat in (None, 1)][:_SHOWN]
+    rows = []
+    for simulated, exact in firsts:
+        value, interval = rounded(simulated.estimate)
+        figure = simulated.metric + ", seat 1" * bool(simulated.seat)
+        digits = len(value.partition(".")[2])
+        rows.append((name * (not rows), figure, value, interval, f"{exact.value:.{digits}f}"))
+    return rows

@@ -1,0 +1,42 @@
+"""The chapters on Dreidel-to-Go: the whole game, and one turn alone."""
+
+from ..._core.result import Result
+from ..chapter import Chapter
+from ..readings import TITLE, readings
+from ..seats import length
+from .bias import bias
+from .fair import fair
+from .feel import feel
+from .skill import playing_to_win, skill
+from .stop import TURNS, stop
+
+_NANOSECONDS = 5  # a spin
+
+
+def _cost(pilot: Result) -> float:
+    return _NANOSECONDS * pilot.estimate("spins").value
+
+
+GAME = Chapter(
+    {
+        "When should I stop?": stop,
+        "Is it fair?": fair,
+        "How long does it take?": lambda bench: length(bench, "spins", "turns"),
+        "How does it feel?": feel,
+        "Does skill matter?": skill,
+        "Does playing to win differ from playing for gelt?": playing_to_win,
+        "What does a biased dreidel change?": bias,
+        TITLE: readings,
+    },
+    _cost,
+)
+TURN = Chapter(
+    {
+        "When should I stop?": stop,
+        "How long does it take?": lambda bench: length(bench, "spins"),
+        "What does a biased dreidel change?": bias,
+        TITLE: readings,
+    },
+    _cost,
+    times=TURNS,
+)

@@ -1,0 +1,88 @@
+"""The ◆ readings that were assumed, ranked as `compare` ranks them: by the figure that each moves most."""
+
+import math
+from typing import Any, NamedTuple
+
+from .._core.page import Finding, Table
+from .._core.result import Result
+from .._core.statistics import Estimate
+from .._studies.comparing import MATTERS
+from .._studies.differences import scale
+from .bench import Bench
+from .chapter import Answer
+from .facts import Fact, Run, fact
+from .plots import Bars, Point
+from .words import number, percent
+
+TITLE = "Which readings of the rules matter?"
+_SURE = 2  # margins: dozens of figures are searched, so one of them would pass a single margin by luck
+
+
+class Reading(NamedTuple):
+    assumed: str
+    other: str
+    effect: Fact  # the largest real change, as a share of its figure's scale
+    story: str
+
+
+def _effect(base: Result, other: Result) -> tuple[Fact, str]:
+    shifts = {
+        key: fact(other, *key).less(fact(base, *key)).scaled(1 / size, f"{key[0]}_effect")
+        for key in base._estimates
+        for size in [scale(key[0], base._estimates, other._estimates)]
+    }
+    real = [key for key, shift in shifts.items() if abs(shift.value) > _SURE * shift.estimate.margin + 1e-9]
+    if not real:
+        if other.trials is None and base.trials is None:
+            return Fact(Run.of(other), "effect", None, Estimate.exact(0)), "nothing, under these rules"
+        hidden = max(
+            abs(each.value) + each.estimate.margin for each in shifts.values() if math.isfinite(each.value)
+        )
+        return Fact(
+            Run.of(other), "effect", None, Estimate(0, math.nan, 0, hidden)
+        ), "nothing that this run can see"
+    metric, seat = key = max(real, key=lambda key: round(abs(shifts[key].value), 9))
+    value, stderr, *ends = shifts[key].estimate
+    size = Estimate(abs(value), stderr, *sorted(map(abs, ends)))
+    meaning = next(each.help for each in base.game.metrics() if each.name == metric)
+    show = percent if metric.endswith(("_rate", "_share", "_gap")) else number
+    what = meaning.partition(";")[0].partition(",")[0].partition(":")[0] + f" for seat {seat}" * bool(seat)
+    story = f"{what}, from {show(fact(base, *key))} to {show(fact(other, *key))}"
+    return shifts[key]._replace(estimate=size), story
+
+
+def readings(bench: Bench[Any]) -> Answer:
+    game, base, found = bench.game, bench.measure(bench.game), []
+    for name, option in game.options().items():
+        for reading in option.readings:
+            if reading != game.rules[name]:
+                with bench.attempt(other := f"{name}={reading}"):
+                    effect = _effect(base, bench.measure(game.with_rules(**{name: reading})))
+                    found.append(Reading(f"{name}={game.rules[name]}", other, *effect))
+    yield "The designers' text leaves some rules open (◆). Each was read the other ways in turn, all else alike."
+    found.sort(key=lambda each: -round(each.effect.value, 9))
+    if found:
+        first = found[0]
+        if first.effect.value >= MATTERS:
+            yield Finding(
+                f"Settle {first.other.partition('=')[0]} first: playing {first.other} instead of {first.assumed} "
+                f"moves one figure most, {first.story}."
+            )
+        else:
+            yield Finding(
+                f"No open reading of the rules was found to move any figure by {MATTERS:.0%} or more."
+            )
+        yield Bars(
+            "readings",
+            "How much each other reading would change",
+            "Largest change in any figure",
+            "",
+            [Point(each.other, each.effect) for each in found],
+            percent=True,
+            caption="A change in a rate is in points; any other is a share of the figure.",
+        )
+        rows = [(rank, each.assumed, each.other, each.story) for rank, each in enumerate(found, 1)]
+        yield Table(("Rank", "Assumed", "Other reading", "What it moves most"), rows)
+    yield from (f"{name}: {option.help}." for name, option in game.options().items() if option.unsettled)
+    if game.assumptions:
+        yield f"Also assumed, with no option to change it: {' '.join(game.assumptions)}"

@@ -1,0 +1,66 @@
+"""Figures in plain words. A simulated one carries its ±, and an exact one stands alone."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from .._core.game import Game
+from .._core.options import as_text
+from .facts import Fact
+
+
+def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str = "") -> str:
+    value, margin = fact.value * scale, fact.estimate.margin * scale
+    if math.isnan(value):
+        return "unknown"
+    if value and not 1e-6 < abs(value) < 1e12 and scale == 1 and margin < abs(value):
+        return f"{value:{sign}.3g}{unit}" + f" (± {margin:.1g})" * bool(margin)
+    # A rare thing must not read as 0, nor a near certainty as 100%.
+    distance = min(abs(value), abs(100 - value)) if unit == "%" else abs(value)
+    while digits < 6 and max(margin, 1e-7) < distance < 10**-digits:
+        digits += 1
+    text = f"{value:{sign}z,.{digits}f}{unit}".replace("-", "−")
+    if not margin:
+        return text
+    if not math.isfinite(margin):
+        return f"{text} (too few trials to bound)"
+    return f"{text} (± {math.ceil(margin * 10**digits - 1e-9) / 10**digits:,.{digits}f})"
+
+
+def percent(fact: Fact) -> str:
+    return _figure(fact, 1, 100, "%")
+
+
+def points(fact: Fact) -> str:
+    """A difference between two percentages."""
+    return f"{_figure(fact, 1, 100)} points"
+
+
+def number(fact: Fact, digits: int = 2) -> str:
+    return _figure(fact, digits)
+
+
+def change(fact: Fact, digits: int = 2, scale: float = 1, unit: str = "") -> str:
+    return _figure(fact, digits, scale, unit, sign="+")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+
+
+def listing(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def rule_text(rules: Mapping[str, object]) -> str:
+    return " ".join(f"{name}={as_text(value)}" for name, value in rules.items())
+
+
+def changes(game: Game, base: Game) -> str:
+    """The rules in which a variant differs, as one would type them."""
+    return rule_text({name: value for name, value in game.rules.items() if value != base.rules[name]})
+
+
+def seating(strategies: Sequence[str]) -> str:
+    """A table's strategies, without repeating one that every seat plays."""
+    return " | ".join(strategies[:1] if len(set(strategies)) == 1 else strategies)
