@@ -47,9 +47,7 @@ def solve(game: GameLike, strategies: Strategies = None) -> Result:
     return solve_game(find_game(game), strategies)
 
 
-def trace(
-    game: GameLike, strategies: Strategies = None, *, n: Count = 1, seed: int | None = None
-) -> pd.DataFrame:
+def trace(game: GameLike, strategies: Strategies = None, *, n: Count = 1, seed: int | None = None) -> pd.DataFrame:
     """One row for each spin, roll or guess of `n` games. Its `attrs` name the rules, strategies and seed."""
     trials, seed = read_trials(n), read_seed(seed)
     return replay.trace(find_game(game).bind(strategies), trials, seed)

@@ -1,5 +1,6 @@
 """Helpers shared by the tests."""
 
+import math
 import subprocess
 import sys
 
@@ -18,3 +19,19 @@ def run(capsys, *words):
     """Run a command in this process: its status, output and errors."""
     status = execute([str(word) for word in words])
     return (status, *capsys.readouterr())
+
+
+def figure(result, name):
+    """The estimate that `win_share:2` or `turns` names."""
+    metric, _, seat = name.partition(":")
+    return result.estimate(metric, int(seat) if seat else None)
+
+
+def assert_agree(simulated, exact, errors=4.5):
+    """Every simulated figure is within a few standard errors of the exact one, or of never having been seen."""
+    assert list(simulated._estimates) == list(exact._estimates)
+    for key, (value, _, low, high) in simulated._estimates.items():
+        truth = exact._estimates[key].value
+        if not math.isnan(value):
+            arm = high - value if truth > value else value - low
+            assert abs(truth - value) <= arm * errors / 1.96 + 1e-9, (key, value, truth)

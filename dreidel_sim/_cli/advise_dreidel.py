@@ -22,9 +22,7 @@ def add_commands(commands: Commands) -> None:
         parser.add_argument("--winnings", help="won so far this turn")
         parser.add_argument("--aside", help="in the aside pile (default: 0)")
         parser.add_argument("--pot", help="left in the pot now; alone, the stop card up to this pot")
-        parser.add_argument(
-            "--scores", help="everyone's score in order of play, as 3/0/5: advises on winning"
-        )
+        parser.add_argument("--scores", help="everyone's score in order of play, as 3/0/5: advises on winning")
         parser.add_argument("--seat", help="whose turn it is, among --scores (default: the first)")
         add_rules(parser)
         add_strategies(parser, "with --scores, how each seat plays from here on (default: best-win)")
@@ -41,9 +39,7 @@ def _advise(arguments: Arguments) -> str:
     rules = read_pairs("--rule", arguments.rule)
     scores: tuple[int, ...] = ()
     if arguments.scores is not None:
-        scores = Parts(Whole(0, 100_000)).check(
-            "--scores", "/".join(arguments.scores.replace(",", " ").split())
-        )
+        scores = Parts(Whole(0, 100_000)).check("--scores", "/".join(arguments.scores.replace(",", " ").split()))
         if len(scores) < 2 or rules.get("players", str(len(scores))) != str(len(scores)):
             raise InputError("--scores needs one score for each player, joined by /, as in 3/0/5.")
         rules = {"players": len(scores)} | rules if arguments.game == "dreidel" else rules
@@ -58,22 +54,14 @@ def _advise(arguments: Arguments) -> str:
         card = stop_card(game, pot, 1 if pot <= MAX_CARD else pot)
         return _print(arguments, game, {"stop_card": card}, card, _card_text(card))
     if arguments.winnings is None or arguments.pot is None:
-        raise InputError(
-            "A position needs --winnings and --pot (what is left in it now), and --aside if any."
-        )
+        raise InputError("A position needs --winnings and --pot (what is left in it now), and --aside if any.")
     seat = Whole(1, len(scores)).check("--seat", arguments.seat or 1) if scores else 1
-    advice = advise(
-        game, arguments.winnings, arguments.aside or 0, arguments.pot, scores, seat, arguments.strategy
-    )
+    advice = advise(game, arguments.winnings, arguments.aside or 0, arguments.pot, scores, seat, arguments.strategy)
     position = {name: advice[name] for name in ("winnings", "aside", "advice")} | {"pot_left": advice["pot"]}
-    return _print(
-        arguments, game, advice, [position | row for row in advice["choices"]], _advice_text(advice)
-    )
+    return _print(arguments, game, advice, [position | row for row in advice["choices"]], _advice_text(advice))
 
 
-def _print(
-    arguments: Arguments, game: Spinning, body: dict[str, Any], rows: list[dict[str, Any]], text: str
-) -> str:
+def _print(arguments: Arguments, game: Spinning, body: dict[str, Any], rows: list[dict[str, Any]], text: str) -> str:
     from .._core.result import describe_rules
     from .._core.tables import csv_text, json_text
 
@@ -111,7 +99,5 @@ def _advice_text(advice: dict[str, Any]) -> str:
     ]
     lines.append("Each figure supposes that you go on to play as well as can be for that figure.")
     if "strategies" in advice:
-        lines.append(
-            f"You are seat {advice['seat']}, and the seats play: {' | '.join(advice['strategies'])}."
-        )
+        lines.append(f"You are seat {advice['seat']}, and the seats play: {' | '.join(advice['strategies'])}.")
     return "\n".join(lines + advice["notes"])

@@ -46,14 +46,10 @@ def add_command(commands: Commands, name: str, help: str, handler: Callable[[Arg
 
 
 def add_rules(parser: Parser) -> None:
-    parser.add_argument(
-        "--rule", action="append", default=[], metavar="NAME=VALUE", help="set a rule; repeatable"
-    )
+    parser.add_argument("--rule", action="append", default=[], metavar="NAME=VALUE", help="set a rule; repeatable")
 
 
-def add_strategies(
-    parser: Parser, help: str = "seat by seat; the last one fills the seats that are left"
-) -> None:
+def add_strategies(parser: Parser, help: str = "seat by seat; the last one fills the seats that are left") -> None:
     parser.add_argument("--strategy", action="append", default=[], metavar="STRATEGY", help=help)
 
 

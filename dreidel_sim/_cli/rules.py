@@ -30,8 +30,7 @@ def _describe(game: Game) -> dict[str, Any]:
         {"name": form, "role": role.name, "default": role.default, "help": help}
         for role in roles
         for form, help in (
-            dict(role.catalogue)
-            | ({"FILE.py:NAME": "a function of your own"} if role.takes_functions else {})
+            dict(role.catalogue) | ({"FILE.py:NAME": "a function of your own"} if role.takes_functions else {})
         ).items()
     ]
     about = {"game": game.name, "title": game.title, "about": game.about, "assumptions": game.assumptions}
@@ -45,9 +44,7 @@ def _describe(game: Game) -> dict[str, Any]:
 def _entries(heading: str, entries: list[tuple[str, str]]) -> list[str]:
     width = max((len(name) for name, _ in entries), default=0) + 4
     lines = [
-        textwrap.fill(
-            text or "-", _WIDTH, initial_indent=f"  {name}".ljust(width), subsequent_indent=" " * width
-        )
+        textwrap.fill(text or "-", _WIDTH, initial_indent=f"  {name}".ljust(width), subsequent_indent=" " * width)
         for name, text in entries
     ]
     return ["", heading, *lines] if entries else []
@@ -100,7 +97,5 @@ def _rules(arguments: Arguments) -> str:
         return json_text(games[0] if arguments.game else games)
     if arguments.format == "csv":
         parts = ("options", "strategies", "metrics")
-        return csv_text(
-            [{"game": g["game"], "part": part} | row for g in games for part in parts for row in g[part]]
-        )
+        return csv_text([{"game": g["game"], "part": part} | row for g in games for part in parts for row in g[part]])
     return "\n\n\n".join(map(_explain, games))

@@ -40,9 +40,7 @@ def add_commands(commands: Commands) -> None:
         add_out(parser)
     parser = add_command(commands, "replay", "tell one game move by move", _replay)
     add_game(parser)
-    parser.add_argument(
-        "--draws", help='spins "GHN SNG", rolls "22 20 56", or a secret and guesses "1234 1122"'
-    )
+    parser.add_argument("--draws", help='spins "GHN SNG", rolls "22 20 56", or a secret and guesses "1234 1122"')
     add_seed(parser)
     add_format(parser)
 
@@ -98,9 +96,7 @@ def _replay(arguments: Arguments) -> str:
     if arguments.format == "csv":
         context = {f"rule_{name}": value for name, value in run.pop("rules").items()}
         return csv_text([move | run | {"strategies": strategies} | context for move in moves])
-    source = (
-        f"seed {seed}" if arguments.draws is None else f"the draws given, seed {seed} for any other chance"
-    )
+    source = f"seed {seed}" if arguments.draws is None else f"the draws given, seed {seed} for any other chance"
     lines = [
         f"{match.game.title}: {source}, dreidel-sim {run['version']}",
         f"Rules: {describe_rules(match.game)}",

@@ -82,9 +82,7 @@ def error_arms(value: ArrayLike, low: ArrayLike, high: ArrayLike) -> Any:
     return np.where(np.isfinite(arms), np.maximum(arms, 0), 0)
 
 
-def curve(
-    axes: Axes, x: Any, value: Any, low: Any, high: Any, index: int = 0, label: str | None = None
-) -> None:
+def curve(axes: Axes, x: Any, value: Any, low: Any, high: Any, index: int = 0, label: str | None = None) -> None:
     """The `index`th line of a panel, inside the band of its interval."""
     colour, dashes = COLOURS[index % len(COLOURS)], _DASHES[index // len(COLOURS) % len(_DASHES)]
     marker = "o" if len(x) <= 25 else ""

@@ -39,9 +39,7 @@ def write_files(folder: PathLike, files: Mapping[str, bytes]) -> list[Path]:
             folder.mkdir(parents=True, exist_ok=True)
             for (path, draft), content in zip(drafts.items(), files.values(), strict=True):
                 if path.is_dir():
-                    raise InputError(
-                        f"Cannot write {path}: a folder has that name. Move it, or choose another."
-                    )
+                    raise InputError(f"Cannot write {path}: a folder has that name. Move it, or choose another.")
                 draft.write_bytes(content)
             for path, draft in drafts.items():
                 draft.replace(path)

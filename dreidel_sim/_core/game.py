@@ -87,9 +87,7 @@ class Game(ABC):
     def changed_rules(self) -> dict[str, Scalar]:
         """The rules that differ from their defaults."""
         options = self.options()
-        return {
-            name: value for name, value in self.rules.items() if self._value(name) != options[name].default
-        }
+        return {name: value for name, value in self.rules.items() if self._value(name) != options[name].default}
 
     def command(self, verb: str, strategies: Iterable[str] = ()) -> str:
         """The command line that applies `verb` to these rules."""
@@ -178,9 +176,7 @@ class Match(ABC):
 
     def play(self, rng: Generator, draws: str | None = None) -> Iterator[Event]:
         """One game by the readable rules. With `draws`, it stops where they do."""
-        raise InputError(
-            f"{self.game.name} reports only how a game ends, so it has no moves to replay or trace."
-        )
+        raise InputError(f"{self.game.name} reports only how a game ends, so it has no moves to replay or trace.")
 
     def _digest(self, *tables: Array | bytes | str) -> str:
         digest = hashlib.sha256(repr((self.game.name, self.game.rules)).encode())

@@ -41,9 +41,7 @@ def simulate_match(
     if precision:
         details["precision_reached"] = is_precise(match, tally, trials, precision)
         if not details["precision_reached"]:
-            note(
-                f"the precision was not reached at the cap of {n:,} {match.game.unit}. A larger n raises the cap."
-            )
+            note(f"the precision was not reached at the cap of {n:,} {match.game.unit}. A larger n raises the cap.")
     evidence = _in_declared_order(match.game, match.evidence(tally, trials))
     return Result(
         game=match.game,

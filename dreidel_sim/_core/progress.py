@@ -32,9 +32,7 @@ def progress(what: str, total: int | None, unit: str, *, logged: bool = False) -
             from tqdm import tqdm
 
             scaled = total is None or total >= 10_000
-            with tqdm(
-                desc=what, total=total, unit=f" {unit}", unit_scale=scaled, delay=0.5, leave=False
-            ) as bar:
+            with tqdm(desc=what, total=total, unit=f" {unit}", unit_scale=scaled, delay=0.5, leave=False) as bar:
                 yield bar.update
         else:
             yield _logger(what, total, unit) if logged and total else lambda _done: None
@@ -51,8 +49,6 @@ def _logger(what: str, total: int, unit: str) -> Advance:
         done += more
         if (now := time.monotonic()) - said >= _LOG_EVERY and 0 < done < total:
             said, left = now, (now - started) * (total - done) / done
-            print(
-                f"{what}: {done:,} of {total:,} {unit}, about {left:,.0f} s left", file=sys.stderr, flush=True
-            )
+            print(f"{what}: {done:,} of {total:,} {unit}, about {left:,.0f} s left", file=sys.stderr, flush=True)
 
     return advance

@@ -67,5 +67,5 @@ def trace(match: Match, n: int, seed: int) -> pd.DataFrame:
 
     frame = pd.DataFrame(events)
     frame.insert(0, "game", numbers)
-    frame.attrs = provenance(match, n, seed)
+    frame.attrs.update(provenance(match, n, seed).items())
     return frame

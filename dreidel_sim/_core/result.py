@@ -74,9 +74,7 @@ class Result:
     def estimate(self, metric: str, seat: int | None = None) -> Estimate:
         """One figure: its `value`, `stderr`, `low` and `high`."""
         if (metric, seat) not in self._estimates:
-            raise unknown(
-                "metric and seat", Figure(metric, seat), (str(Figure(*key)) for key in self._estimates)
-            )
+            raise unknown("metric and seat", Figure(metric, seat), (str(Figure(*key)) for key in self._estimates))
         return self._estimates[metric, seat]
 
     def plot(self) -> matplotlib.figure.Figure:
@@ -101,9 +99,7 @@ class Result:
         stem, context = file_stem(self.game), self._context()
         files = {f"{stem}.csv": csv_bytes(self._tidy_rows()), f"{stem}.png": png(self.plot())}
         if self._outcomes:
-            files[f"{stem}_distributions.csv"] = csv_bytes(
-                [context | row for row in self._distribution_rows()]
-            )
+            files[f"{stem}_distributions.csv"] = csv_bytes([context | row for row in self._distribution_rows()])
         return write_files(folder, files)
 
     def _run(self) -> dict[str, Any]:
@@ -114,9 +110,7 @@ class Result:
         return {"game": self.game.name, **self.rules, **self._run()}
 
     def _metric_rows(self) -> list[dict[str, Any]]:
-        return [
-            dict(zip(METRIC_COLUMNS, (*key, *each), strict=True)) for key, each in self._estimates.items()
-        ]
+        return [dict(zip(METRIC_COLUMNS, (*key, *each), strict=True)) for key, each in self._estimates.items()]
 
     def _tidy_rows(self) -> list[dict[str, Any]]:
         context = self._context()
@@ -128,9 +122,7 @@ class Result:
             for outcome in sorted(weights):
                 chance = weights[outcome] / (self.trials or 1)
                 interval = wilson(chance, self.trials) if self.trials else (chance, chance)
-                rows.append(
-                    dict(zip(DISTRIBUTION_COLUMNS, (metric, outcome, chance, *interval, seat), strict=True))
-                )
+                rows.append(dict(zip(DISTRIBUTION_COLUMNS, (metric, outcome, chance, *interval, seat), strict=True)))
         return rows
 
     def _heading(self) -> list[str]:
@@ -144,17 +136,12 @@ class Result:
 
     def _table(self) -> tuple[tuple[str, ...], list[tuple[Any, ...]]]:
         helps = {metric.name: metric.help for metric in self.game.metrics()}
-        rows = [
-            (name, seat, *rounded(each), helps.pop(name, ""))
-            for (name, seat), each in self._estimates.items()
-        ]
+        rows = [(name, seat, *rounded(each), helps.pop(name, "")) for (name, seat), each in self._estimates.items()]
         return ("metric", "seat", "value", "95% interval", "meaning"), rows
 
     def _footnotes(self) -> list[str]:
         unsettled = any(option.unsettled for option in self.game.options().values())
-        return [*self.notes] + [
-            "◆ One reading of a rule that the text leaves open; compare ranks them."
-        ] * unsettled
+        return [*self.notes] + ["◆ One reading of a rule that the text leaves open; compare ranks them."] * unsettled
 
     def __repr__(self) -> str:
         return "\n".join([*self._heading(), "", aligned(*self._table()), "", *self._footnotes()]).rstrip()
@@ -162,13 +149,9 @@ class Result:
     def _repr_html_(self) -> str:
         def line(tag: str, cells: tuple[Any, ...]) -> str:
             texts = (html.escape("" if cell is None else str(cell)) for cell in cells)
-            return (
-                "<tr>" + "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts) + "</tr>"
-            )
+            return "<tr>" + "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts) + "</tr>"
 
         header, rows = self._table()
-        heading, footnotes = (
-            "<br>".join(map(html.escape, part)) for part in (self._heading(), self._footnotes())
-        )
+        heading, footnotes = ("<br>".join(map(html.escape, part)) for part in (self._heading(), self._footnotes()))
         body = line("th", header) + "".join(line("td", row) for row in rows)
         return f"<p>{heading}</p><table>{body}</table><p>{footnotes}</p>"

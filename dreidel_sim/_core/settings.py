@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable, Mapping
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from .errors import InputError, unknown
@@ -23,7 +23,7 @@ def read_trials(n: object) -> int:
     try:
         count = Decimal(text[:-1]) * _MULTIPLES[text[-1]] if text[-1:] in _MULTIPLES else n
         return Whole(1, MAX_TRIALS).read(count)
-    except (ValueError, InvalidOperation):
+    except (ValueError, ArithmeticError):
         raise InputError(
             f"The number of trials (n) must be a whole number from 1 to {MAX_TRIALS:,}, "
             f"such as 10000000, 1e7 or 10M, not '{n}'."

@@ -50,9 +50,7 @@ def read_strategy(role: Role, given: object) -> Strategy:
         return given
     if callable(given) or is_reference(given):
         if not role.takes_functions:
-            raise InputError(
-                f"The {role.name} cannot be a function. Choose from: {', '.join(role.catalogue)}."
-            )
+            raise InputError(f"The {role.name} cannot be a function. Choose from: {', '.join(role.catalogue)}.")
         if callable(given):
             return Strategy(getattr(given, "__name__", type(given).__name__), function=given)
         function = load(str(given))
@@ -73,9 +71,7 @@ def assign(game: str, roles: Sequence[Role], strategies: Strategies) -> list[Str
         raise InputError(f"{game} takes no strategy: leave it out.")
     if len(given) > len(roles):
         seats = "1 seat" if len(roles) == 1 else f"{len(roles)} seats"
-        raise InputError(
-            f"Too many strategies: {len(given)} were given, but this game of {game} has {seats}."
-        )
+        raise InputError(f"Too many strategies: {len(given)} were given, but this game of {game} has {seats}.")
     chosen = [read_strategy(role, each) for role, each in zip(roles, given, strict=False)]
     for index in range(len(chosen), len(roles)):
         follows = index > 0 and roles[index] == roles[index - 1]

@@ -25,9 +25,7 @@ def _cell(value: object) -> str:
     if _is_missing(value):
         return ""
     # A spreadsheet would run such text as a formula; the apostrophe keeps it text.
-    if isinstance(value, str) and (
-        value.lstrip().startswith(tuple("=+-@")) or value.startswith(("\t", "\r"))
-    ):
+    if isinstance(value, str) and (value.lstrip().startswith(tuple("=+-@")) or value.startswith(("\t", "\r"))):
         return f"'{value}"
     return as_text(value)
 
@@ -81,9 +79,7 @@ def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     for index, title in enumerate(header):
         column = [row[index] for row in cells]
         width = max(map(len, [title, *column]))
-        numeric = all(
-            cell.lstrip("+-").replace(",", "").replace(".", "", 1).isdigit() for cell in column if cell
-        )
+        numeric = all(cell.lstrip("+-").replace(",", "").replace(".", "", 1).isdigit() for cell in column if cell)
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in (title, *column)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 

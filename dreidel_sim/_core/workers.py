@@ -56,9 +56,7 @@ def result_of(future: Future[Value]) -> Value:
     return future.result()
 
 
-def in_order(
-    executor: Executor, jobs: Iterable[Callable[[], Value]], ahead: int
-) -> Generator[Value, None, None]:
+def in_order(executor: Executor, jobs: Iterable[Callable[[], Value]], ahead: int) -> Generator[Value, None, None]:
     """Each job's result in turn, with at most `ahead` of them submitted and unread."""
     pending: deque[Future[Value]] = deque()
     try:

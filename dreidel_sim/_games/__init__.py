@@ -24,9 +24,7 @@ def find_game(game: object, folder: Path = Path()) -> Game:
     if isinstance(game, type) and issubclass(game, DeclaredGame):
         return game()
     if not isinstance(game, str):
-        raise InputError(
-            f"{game!r} is not a game. Pass one such as ds.Dreidel(), or a function marked @ds.game."
-        )
+        raise InputError(f"{game!r} is not a game. Pass one such as ds.Dreidel(), or a function marked @ds.game.")
     if is_reference(game):
         from .custom import load_game
 

@@ -22,13 +22,9 @@ MAX_CARD = 500  # a card for a larger pot than a game can have shows that pot al
 
 def _ranges(amounts: list[int], most: int) -> str:
     """As `3, 5-7, 9+`."""
-    runs = [
-        [amount for _, amount in run]
-        for _, run in groupby(enumerate(amounts), lambda pair: pair[1] - pair[0])
-    ]
+    runs = [[amount for _, amount in run] for _, run in groupby(enumerate(amounts), lambda pair: pair[1] - pair[0])]
     return ", ".join(
-        f"{run[0]}+" if run[-1] == most else f"{run[0]}" if len(run) == 1 else f"{run[0]}-{run[-1]}"
-        for run in runs
+        f"{run[0]}+" if run[-1] == most else f"{run[0]}" if len(run) == 1 else f"{run[0]}-{run[-1]}" for run in runs
     )
 
 
@@ -72,9 +68,7 @@ def advise(
         tables = tabulate(game, chosen, range(1, began_with + 1), lambda pot: reach - pot)
         tables[seat - 1] = None
         first = seat - 1  # the round is solved from this seat's turn, so the table is turned to put it first
-        best = play_to_win(
-            game, began_with, [*scores[first:], *scores[:first]], tables[first:] + tables[:first]
-        )
+        best = play_to_win(game, began_with, [*scores[first:], *scores[:first]], tables[first:] + tables[:first])
         worth = worth_to(best.round, 0, 0, began_with)
         spinning = best_choices(layers(game, began_with), worth, banks)
         for choice, share in zip(choices, (worth[won, 0], spinning[left, 0, put_aside, 0]), strict=True):
@@ -82,5 +76,5 @@ def advise(
         labels = ["best-win" if each == first else strategy.label for each, strategy in enumerate(chosen)]
         advice |= {"goal": "win_share", "scores": list(scores), "seat": seat, "strategies": labels}
         advice |= {"deviation_gain": best.deviation_gain, "notes": [best.claim]}
-    choice = "bank" if banks[won * game.bust_at + put_aside] else "spin"
-    return {"advice": choice, "forced": forced, **advice, "choices": choices[:1] if forced else choices}
+    verdict = "bank" if banks[won * game.bust_at + put_aside] else "spin"
+    return {"advice": verdict, "forced": forced, **advice, "choices": choices[:1] if forced else choices}

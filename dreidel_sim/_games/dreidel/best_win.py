@@ -119,9 +119,7 @@ def _induct(
                 )
             step = max(1, _CELLS_A_CALL // banks[0].size)
             for start in range(0, len(ranks), step):
-                _solve_standings(
-                    layers(game, left), round, int(ranks[start]), banks[start : start + step], free
-                )
+                _solve_standings(layers(game, left), round, int(ranks[start]), banks[start : start + step], free)
             solved.append(banks)
             advance(len(ranks))
     solved.reverse()
@@ -139,9 +137,7 @@ def _check_size(game: Dreidel, pot: int) -> None:
     if game.rounds > 1:
         raise InputError("best-win is for one round only. Set rounds=1, or use best-ev or chaser:T.")
     if game.players > MAX_PLAYERS:
-        raise InputError(
-            f"best-win is for 2 to {MAX_PLAYERS} players. Lower players, or use best-ev or chaser:T."
-        )
+        raise InputError(f"best-win is for 2 to {MAX_PLAYERS} players. Lower players, or use best-ev or chaser:T.")
     cells = game.players * game.bust_at * count_below(pot + 1, game.players + 1)
     if cells > MAX_CELLS:
         raise InputError(
@@ -164,9 +160,7 @@ def play_to_win(game: Dreidel, pot: int, points: Sequence[int], seats: Sequence[
     if free.sum() == 1:
         claim += ": it is the best response to the other seats."
     elif gain < 1e-9:
-        claim += ": this is an equilibrium" + (
-            "." if game.players == 2 else ", though perhaps not the only one."
-        )
+        claim += ": this is an equilibrium" + ("." if game.players == 2 else ", though perhaps not the only one.")
     else:
         claim += ": no exact equilibrium was found."
     return BestPlay(tables, gain, claim, round)

@@ -31,7 +31,7 @@ def positions(pots: range, bust_at: int, reclaim: int) -> Positions:
     began_with = np.repeat(np.array(pots), sizes)
     winnings, aside = np.divmod(np.arange(len(began_with)) - starts[began_with], bust_at)
     left = began_with - winnings - aside
-    forced = np.asarray(rules.must_bank(aside, left, reclaim))  # type: ignore[arg-type]
+    forced = np.asarray(rules.must_bank(aside, left, reclaim))
     return Positions(starts, began_with, winnings, aside, left, (left >= 0) & ~forced)
 
 

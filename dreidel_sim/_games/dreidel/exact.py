@@ -45,9 +45,7 @@ def solve_game(game: Dreidel, seats: Sequence[Choices], distributions: bool) -> 
     live, chances = len(board.kinds), kinds.chances[:, None]
     mass = flow(board, kinds, chances)[:, :, 0]
     if not (np.isfinite(mass).all() and mass.max() < 1e200):
-        raise Unsolvable(
-            "These strategies bank so seldom that the game is endless in practice.", ["threshold:1"]
-        )
+        raise Unsolvable("These strategies bank so seldom that the game is endless in practice.", ["threshold:1"])
     visits, ends = mass[:live], mass[live:].sum(axis=1, keepdims=True)
     turns, busts = visits.sum(axis=0), (visits * kinds.busts[board.kinds]).sum(axis=0)
     gelt = gelt_of(board.standings[live:])

@@ -19,7 +19,7 @@ def read_faces(text: str) -> list[int]:
     letters = unicodedata.normalize("NFKD", text).casefold()
     letters = "".join(each for each in letters if unicodedata.category(each) not in ("Mn", "Cf"))
     faces = []
-    for word in re.findall(r"[^\s,;/\\|\-‐-―−־]+", letters):
+    for word in re.findall(r"[^\s,.;/\\|'׳\-‐-―−־]+", letters):
         parts = [word] if word in _FACE_OF else list(word)
         if not all(part in _FACE_OF for part in parts):
             raise InputError(f"'{word}' is not a face. Write Nun, Gimel, Hey and Shin, or N, G, H and S.")

@@ -104,9 +104,7 @@ class _Seating(DeclaredGame):
     ante: int = option(5, Whole(1, 50), "gelt in the pot for each player")
     stakes: str = option("ante", Choice("ante", "seeded"), "whether the players pay the pot, or it is given")
     rounds: int = option(1, Whole(1, 100), "rounds in a game")
-    starter: str = option(
-        "same", Choice("same", "rotate", "random"), "who opens the later rounds", unsettled=True
-    )
+    starter: str = option("same", Choice("same", "rotate", "random"), "who opens the later rounds", unsettled=True)
     purse: int | None = option(
         None,
         OrNone(Whole(1, 10**9)),
@@ -135,9 +133,7 @@ class Dreidel(Spinning, _Seating):
                 "Give one number for each seat, joined by /."
             )
         if self.purse is not None and self.stakes != "ante":
-            raise InputError(
-                "A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante."
-            )
+            raise InputError("A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante.")
         if self.purse is not None and self.purse < self.ante:
             raise InputError(f"purse={self.purse} cannot pay the first ante of {self.ante}. Raise the purse.")
 
@@ -184,9 +180,7 @@ class Dreidel(Spinning, _Seating):
     def check_solvable(self) -> None:
         super().check_solvable()
         if self.can_forfeit:
-            raise Unsolvable(
-                f"With purse={self.purse} players can forfeit, and the solver needs an endless purse."
-            )
+            raise Unsolvable(f"With purse={self.purse} players can forfeit, and the solver needs an endless purse.")
         if self._turns_to_solve > _MAX_TURNS or self.moves > _MAX_MOVES:
             raise Unsolvable(
                 f"This game is too large to solve: it has about {self._turns_to_solve:.2g} turns to weigh and "

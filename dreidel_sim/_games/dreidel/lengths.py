@@ -32,14 +32,13 @@ def _invert(generating: Callable[[Array], Array], mean: float, guess: float, lon
     # The tail is too long to hold. A smaller circle shrinks what wraps, and the first half stays accurate.
     radius = _DAMPING ** (1 / (2 * longest))
     chances = wrapped(2 * longest, radius)[:longest]
-    return np.where(chances > _NOISE, chances, 0) / radius ** np.arange(longest)
+    undamped: Array = np.where(chances > _NOISE, chances, 0) / radius ** np.arange(longest)
+    return undamped
 
 
 def _turn_lengths(game: Dreidel, kinds: Kinds) -> tuple[Array, int]:
     """The chance of each `[spins, result]`, and the longest game for which that table is complete."""
-    room = min(
-        MAX_LENGTH, _MAX_CELLS // max(len(kinds.amounts), sum(len(banks) for _, banks in kinds.turns) // 10)
-    )
+    room = min(MAX_LENGTH, _MAX_CELLS // max(len(kinds.amounts), sum(len(banks) for _, banks in kinds.turns) // 10))
     parts = []
     for kind, (pot, banks) in enumerate(kinds.turns):
         amounts = kinds.amounts[kinds.starts[kind] : kinds.starts[kind + 1]]
@@ -65,16 +64,12 @@ def game_lengths(game: Dreidel, board: Board, kinds: Kinds, means: dict[str, flo
         def generating(circle: Array) -> Array:
             values = []
             for start in range(0, len(circle), width):
-                powers = np.ascontiguousarray(
-                    np.vander(circle[start : start + width], len(table), increasing=True).T
-                )
+                powers = np.ascontiguousarray(np.vander(circle[start : start + width], len(table), increasing=True).T)
                 weights = (table.T @ powers.view(float)).view(complex)
                 values.append(flow(board, kinds, weights)[len(board.kinds) :].sum(axis=(0, 1)))
             return np.concatenate(values)
 
-        return _invert(
-            generating, mean, mean * (2 + 8 / game.rounds**0.5), max(16, min(longest, _STEPS // each // 2))
-        )
+        return _invert(generating, mean, mean * (2 + 8 / game.rounds**0.5), max(16, min(longest, _STEPS // each // 2)))
 
     one_turn = np.array([np.zeros_like(kinds.chances), kinds.chances])
     return {

@@ -18,14 +18,9 @@ class Turn:
 
     __slots__ = ("_lead", "_lead_was_read", "aside", "pot", "winnings")
 
-    def __init__(self, winnings: int, aside: int, pot: int, lead: int) -> None:
-        self.winnings, self.aside, self.pot, self._lead, self._lead_was_read = (
-            winnings,
-            aside,
-            pot,
-            lead,
-            False,
-        )
+    def __init__(self, position: tuple[int, ...], lead: int) -> None:
+        self.winnings, self.aside, self.pot = position
+        self._lead, self._lead_was_read = lead, False
 
     @property
     def lead(self) -> int:
@@ -63,21 +58,19 @@ def tabulate_function(
 ) -> Choices:
     """Only the positions at which the function reads `lead` are asked again for every lead."""
     cells = np.flatnonzero(where.open).tolist()
-    views = list(
-        zip(*(each[cells].tolist() for each in (where.winnings, where.aside, where.left)), strict=True)
-    )
+    views = list(zip(*(each[cells].tolist() for each in (where.winnings, where.aside, where.left)), strict=True))
     banks, curious = np.zeros(len(where.open), bool), []
     answers = []
     for cell, view in zip(cells, views, strict=True):
-        answers.append(_ask(label, function, turn := Turn(*view, 0)))
+        answers.append(_ask(label, function, turn := Turn(view, 0)))
         if turn._lead_was_read and reach(sum(view)):
             curious.append((cell, view))
     # Asking again backwards exposes chance, and memory of earlier calls. A small table is asked more often,
     # or a coin could match itself by luck.
     for _ in range(1 + 256 // len(views)):
         for view, answer in zip(reversed(views), reversed(answers), strict=True):
-            if _ask(label, function, Turn(*view, 0)) != answer:
-                raise _two_ways(label, Turn(*view, 0))
+            if _ask(label, function, Turn(view, 0)) != answer:
+                raise _two_ways(label, Turn(view, 0))
     banks[cells] = answers
     if not curious:
         return choices_from(where, banks)
@@ -93,10 +86,10 @@ def tabulate_function(
     with progress(f"Asking {label}", len(curious), "positions") as advance:
         for cell, view in curious:
             leads = range(-reach(sum(view)), reach(sum(view)) + 1)
-            answers = [_ask(label, function, Turn(*view, lead)) for lead in leads]
+            answers = [_ask(label, function, Turn(view, lead)) for lead in leads]
             for lead, answer in zip(reversed(leads), reversed(answers), strict=True):
-                if _ask(label, function, Turn(*view, lead)) != answer:
-                    raise _two_ways(label, Turn(*view, lead))
+                if _ask(label, function, Turn(view, lead)) != answer:
+                    raise _two_ways(label, Turn(view, lead))
             first = leads.start + view[0] + farthest
             table[cell, first : first + len(leads)] = answers
             advance(1)

@@ -37,9 +37,7 @@ class Spin(NamedTuple):
 
     def tell(self) -> str:
         story = f"Seat {self.seat} spins {self.face}: winnings {self.winnings}, aside {self.aside}, pot {self.pot}."
-        story += {"": "", "spin": " Spins on.", "bank": f" Banks {self.banked}.", "bust": " Busts!"}[
-            self.outcome
-        ]
+        story += {"": "", "spin": " Spins on.", "bank": f" Banks {self.banked}.", "bust": " Busts!"}[self.outcome]
         if self.outcome == "bank" and len(self.scores) > 1:
             standing = (
                 f"{score}{'' if plays else ' (forfeited)'}"

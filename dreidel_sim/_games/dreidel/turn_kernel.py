@@ -47,7 +47,8 @@ class Batch(NamedTuple):
 
 
 def new_batch(size: int) -> Batch:
-    return Batch(np.zeros((7, size), np.int32), *np.empty((2, size), np.int64), np.empty(size, np.uint64))
+    live, ends = np.empty((2, size), np.int64)
+    return Batch(np.zeros((7, size), np.int32), live, ends, np.empty(size, np.uint64))
 
 
 @jit
@@ -100,9 +101,7 @@ def _spin_all(spinner: Spinner, words: Array, turns: Array, count: int) -> None:
         draw = np.int64(words[index] >> unsigned(11))
         going = aside[index] < bust_at
         face = (draw >= gimel) + (draw >= hey) + (draw >= shin) if going else NUN
-        winnings[index], aside[index], pot[index] = spin(
-            winnings[index], aside[index], pot[index], face, reclaim
-        )
+        winnings[index], aside[index], pot[index] = spin(winnings[index], aside[index], pot[index], face, reclaim)
         spins[index] += going
 
 

@@ -17,9 +17,7 @@ from . import rules
 from .game import Traps
 from .rules import Effect, Seats
 
-Gap = tuple[
-    int, int | None
-]  # how many different numbers have been rolled, and the trap's rank; the trip's is 1
+Gap = tuple[int, int | None]  # how many different numbers have been rolled, and the trap's rank; the trip's is 1
 _UNFINISHED = 1e-14  # the chance of a longer game at which to stop
 _NEGLIGIBLE = 1e-19  # a state less likely than this is dropped
 
@@ -80,7 +78,7 @@ def solve_game(game: Traps) -> Solution:
             on_seats = sparse.csr_array(
                 (np.ones(len(live)), (rows, np.arange(len(live)))), shape=(len(reached), len(live))
             )
-            moved += on_seats @ mass @ on_gaps
+            moved += np.asarray(on_seats @ mass @ on_gaps)
         totals = moved.sum(axis=1)
         ends[reached] += totals * over[reached]
         lengths.append(totals[over[reached]].sum())

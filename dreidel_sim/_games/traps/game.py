@@ -23,9 +23,7 @@ class Traps(DeclaredGame):
     players: int = option(3, Whole(2, 10), "players at the table")
     markers: int = option(3, Whole(1, 10), "markers that each player starts with")
     die: int = option(100, Whole(3, 1000), "sides of the die")
-    refund: bool = option(
-        True, Flag(), "whether a holder with one marker gets one back when another is trapped"
-    )
+    refund: bool = option(True, Flag(), "whether a holder with one marker gets one back when another is trapped")
     on_trap: str = option("safe", Choice("safe", "trapped"), "a roll equal to the trap", unsettled=True)
     winner: str = option(
         "survivor",

@@ -64,9 +64,7 @@ class TrapsMatch(Match):
     def solve(self, distributions: bool) -> Solution:
         from .exact import solve_game
 
-        return Solution(
-            (solution := solve_game(self.game)).values, solution.distributions if distributions else {}
-        )
+        return Solution((solution := solve_game(self.game)).values, solution.distributions if distributions else {})
 
     def play(self, rng: np.random.Generator, draws: str | None = None) -> Iterator[Roll]:
         rolls = random_rolls(self.game, rng) if draws is None else Script(read_rolls(self.game, draws))

@@ -41,9 +41,7 @@ class Roll(NamedTuple):
             story += f" Markers: {', '.join(map(str, self.markers))}."
         if self.over:
             story += (
-                f" Seat {self.winner} wins."
-                if self.winner
-                else " Nobody wins: the survivor does not hold the trap."
+                f" Seat {self.winner} wins." if self.winner else " Nobody wins: the survivor does not hold the trap."
             )
         return story
 
