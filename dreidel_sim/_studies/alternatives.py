@@ -48,6 +48,10 @@ def expand(text: str) -> list[str]:
     return ["/".join(choice) for choice in product(*parts)]
 
 
+def _each_expanded(texts: Iterable[str]) -> list[str]:
+    return gather(value for text in texts for value in expand(text))
+
+
 def rule_readings(kind: Kind, given: object) -> list[list[Any]]:
     """The lists of alternatives that `given` could stand for, the one to prefer first.
 
@@ -57,7 +61,7 @@ def rule_readings(kind: Kind, given: object) -> list[list[Any]]:
         if isinstance(kind, Text):
             return [given.split(",")]
         if "," in given and "/" in given:
-            return [expand(given), gather(value for piece in given.split(",") for value in expand(piece))]
+            return [expand(given), _each_expanded(given.split(","))]
         return [expand(given)]
     if not isinstance(given, Iterable) or isinstance(given, Mapping):
         return [[given]]
@@ -82,4 +86,11 @@ def expand_strategies(text: str, names: Collection[str]) -> list[str]:
         else:
             groups.append(piece)
     forms = (group.partition(":") for group in groups)
-    return gather(name + colon + value for name, colon, values in forms for value in expand(values))
+    return gather(name + colon + value for name, colon, values in forms for value in _arguments(values))
+
+
+def _arguments(text: str) -> list[str]:
+    """`10/8/3,9/7/2` is two whole values: read within a part, it would be five parts long."""
+    pieces = text.split(",")
+    slashes = {piece.count("/") for piece in pieces}
+    return _each_expanded(pieces) if len(slashes) == 1 and min(slashes) >= 2 else expand(text)

@@ -30,7 +30,7 @@ class Cell(NamedTuple):
     game: Game
     strategies: tuple[Strategy, ...]
     stream: int = 0  # cells on different streams are independent; `simulate` uses stream 0
-    thinning: int = 1  # one of many cells that are averaged gets this many times less effort
+    thinning: int = 1  # times less effort, for a first look or for one of many cells that are averaged
 
     @property
     def labels(self) -> tuple[str, ...]:

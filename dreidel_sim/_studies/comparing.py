@@ -91,9 +91,7 @@ class Comparison(Study):
         real = {key: effect_size(key, before, after) for key in verdicts if verdicts[key] == REAL}
         biggest = max(real, key=lambda key: round(real[key], 9), default=None)
         name = describe({name: value for name, value in other.rules.items() if value != base.rules[name]})
-        return Change(
-            name or "no change", other, differences, verdicts, real[biggest] if biggest else 0.0, biggest
-        )
+        return Change(name or "no change", other, differences, verdicts, real[biggest] if biggest else 0.0, biggest)
 
     @staticmethod
     def _is_idle(change: Change) -> bool:
@@ -116,21 +114,15 @@ class Comparison(Study):
             return f"has no effect under these rules and strategies{proof}."
         if change.biggest is None:
             return "makes no difference that this run can tell from chance; a larger -n looks closer."
-        before, after = (
-            rounded(each._estimates[change.biggest])[0] for each in (self.results[0], change.result)
-        )
+        before, after = (rounded(each._estimates[change.biggest])[0] for each in (self.results[0], change.result))
         moves = f"most of all, it moves {Figure(*change.biggest)} from {before} to {after}."
         if change.effect < MATTERS:
             return f"makes a real but small difference; {moves}"
         return f"makes a real difference{', so settle it' * self._of_readings}; {moves}"
 
     def _body(self) -> list[str]:
-        lines = [
-            "Readings that the text leaves open, by effect:" if self._of_readings else "Changes, by effect:"
-        ]
-        lines += [
-            f"{rank:>2}. {each.name} {self._finding(each)}" for rank, each in enumerate(self.changes, 1)
-        ]
+        lines = ["Readings that the text leaves open, by effect:" if self._of_readings else "Changes, by effect:"]
+        lines += [f"{rank:>2}. {each.name} {self._finding(each)}" for rank, each in enumerate(self.changes, 1)]
         if self._of_readings:
             lines += [f"Assumed, and not measured: {text}" for text in self.game.assumptions]
         header = ("metric", "seat", "as given", "changed", "difference", "95% interval", "verdict")

@@ -33,11 +33,7 @@ class Expectation(NamedTuple):
 
     def drift(self, row: Row) -> str | None:
         """How the row breaks this. A simulated figure does so only with its whole interval."""
-        names = (
-            ("difference", "difference_low", "difference_high")
-            if self.of_difference
-            else ("value", "low", "high")
-        )
+        names = ("difference", "difference_low", "difference_high") if self.of_difference else ("value", "low", "high")
         value, low, high = (row[name] for name in names)
         if high < self.least - LEVEL:
             fault = f"below the min of {self.least:g}"
@@ -102,9 +98,7 @@ def read_expectation(study: Study, entry: Mapping[str, Any]) -> Expectation:
     column = Choice("value", "difference").check("column", entry.get("column", "value"))
     if column not in study.columns:
         raise InputError(f"Only compare has a column '{column}': leave it out.")
-    return Expectation(
-        figure, least, most, column == "difference", _read_where(study, entry.get("where", {}))
-    )
+    return Expectation(figure, least, most, column == "difference", _read_where(study, entry.get("where", {})))
 
 
 def drifts(study: Study, expectations: Sequence[Expectation]) -> Iterator[str]:

@@ -31,7 +31,7 @@ def blaming(place: str) -> Iterator[None]:
         raise (InputError(f"{place}: {error}") if place else error) from None
 
 
-def rule_sets(game: Game, rules: Goals | None) -> list[Game]:
+def rule_sets(game: Game, rules: Goals | None, line_ups: int = 1) -> list[Game]:
     """The game under every combination of the alternatives."""
     given, options = read_pairs("--rule", {} if rules is None else rules), game.options()
     check_option_names(game.name, given, options)
@@ -39,7 +39,7 @@ def rule_sets(game: Game, rules: Goals | None) -> list[Game]:
     refusals = []
     for axes in product(*readings):
         try:
-            check_size(math.prod(map(len, axes)))
+            check_size(line_ups * math.prod(map(len, axes)))
             return _combinations(game, dict(zip(given, axes, strict=True)))
         except InputError as refusal:
             refusals.append(refusal)
@@ -79,9 +79,7 @@ def strategy_choices(role: Role, given: object, folder: Path) -> list[Strategy]:
     if not choices:
         raise InputError("A list of strategies is empty: name at least one.")
     # A file is run anew for each mention, so its functions are told apart by name.
-    different = {
-        each.label if is_reference(each.label) else (each.label, id(each.function)): each for each in choices
-    }
+    different = {each.label if is_reference(each.label) else (each.label, id(each.function)): each for each in choices}
     seen: Counter[str] = Counter()
     labelled = []
     for each in different.values():  # two lambdas have one name
@@ -90,9 +88,14 @@ def strategy_choices(role: Role, given: object, folder: Path) -> list[Strategy]:
     return labelled
 
 
+def _is_text(item: object) -> bool:
+    """Whether it may list alternatives: a FILE.py:NAME is never expanded."""
+    return isinstance(item, str) and not is_reference(item)
+
+
 def _strategies(role: Role, item: object, folder: Path) -> list[Strategy]:
-    if isinstance(item, str) and not is_reference(item):
-        return [read_strategy(role, text) for text in expand_strategies(item, strategy_names(role))]
+    if _is_text(item):
+        return [read_strategy(role, text) for text in expand_strategies(str(item), strategy_names(role))]
     if isinstance(item, str) and role.takes_functions:
         if not callable(function := load(item, folder)):
             raise InputError(f"{item} is not a function, so it cannot be a strategy.")
@@ -118,7 +121,9 @@ def seated(game: Game, strategies: Sequence[Strategy], stream: int = 0) -> Cell:
 
 def grid(game: Game, rules: Goals | None, strategies: Any, folder: Path) -> list[Cell]:
     """Every rule set with every line-up. The last alternative named changes fastest."""
-    games = rule_sets(game, rules)
-    seats = seat_choices(min(games, key=lambda each: len(each.roles())), strategies, folder)
-    check_size(len(games) * math.prod(map(len, seats)))
+    given = [gather(listed(each)) for each in listed(strategies)]
+    # Counted from the text alone, so that a grid that is too large is refused before any of it is made.
+    counts = (sum(len(expand_strategies(item, ())) if _is_text(item) else 1 for item in each) for each in given)
+    games = rule_sets(game, rules, math.prod(counts))
+    seats = seat_choices(min(games, key=lambda each: len(each.roles())), given, folder)
     return [seated(each, line_up) for each in games for line_up in product(*seats)]

@@ -26,9 +26,7 @@ def _size(rows: int) -> tuple[float, float]:
     return 6.0, max(3.0, 1.3 + 0.2 * min(rows, _MOST_ROWS))
 
 
-def _dots(
-    axes: Axes, title: str, unit: str, rows: Sequence[tuple[str, Estimate]], faint: Sequence[str] = ()
-) -> None:
+def _dots(axes: Axes, title: str, unit: str, rows: Sequence[tuple[str, Estimate]], faint: Sequence[str] = ()) -> None:
     """A dot and its interval for each row, the first at the top."""
     rows = rows[:_MOST_ROWS]
     for place, (name, (value, _, low, high)) in enumerate(rows):
@@ -61,9 +59,7 @@ def plot_comparison(study: Comparison) -> Figure:
             if rank > 1:
                 panel.sharex(panels[0])
             panel.axvline(0, color=GREY, linewidth=0.8)
-            _dots(
-                panel, f"{rank}. What {change.name} changes", "Change in % (points, for a rate)", rows, faint
-            )
+            _dots(panel, f"{rank}. What {change.name} changes", "Change in % (points, for a rate)", rows, faint)
     return figure
 
 
@@ -104,9 +100,7 @@ def _head_to_head(axes: Axes, study: Tournament) -> None:
 
 def plot_tournament(study: Tournament) -> Figure:
     lists = {
-        f"Each {role.name}, best first": [
-            (each.entrant, each.estimate) for each in study.find(study.score, role.name)
-        ]
+        f"Each {role.name}, best first": [(each.entrant, each.estimate) for each in study.find(study.score, role.name)]
         for role in study.roles
     }
     if seats := study.find("by_seat"):

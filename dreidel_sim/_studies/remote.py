@@ -22,7 +22,8 @@ def _pack(cell: Cell) -> bytes:
     """Users' functions travel as code, since a worker may not have their files."""
     import cloudpickle
 
-    homes = {getattr(strategy.function, "__module__", "") for strategy in cell.strategies}
+    functions = [getattr(cell.game, "__wrapped__", None), *(each.function for each in cell.strategies)]
+    homes = {getattr(function, "__module__", "") for function in functions}
     with ExitStack() as registered:
         for name in homes - cloudpickle.list_registry_pickle_by_value():
             if _is_own_file(getattr(sys.modules.get(name), "__file__", None) or ""):

@@ -37,9 +37,7 @@ class Runner:
         executor: Executor | None = None,
     ) -> None:
         if executor is not None and not isinstance(executor, Executor):
-            raise InputError(
-                "executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()."
-            )
+            raise InputError("executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor().")
         self.name, self._executor = name, executor
         self._threads = read_threads(1 if executor and threads is None else threads)
         self.folder: Path | None = None if out is None else check_folder(out)
@@ -87,9 +85,7 @@ class Runner:
             journal.keep_seed(settings.seed)
         records = self._saved(journal, cells) if journal else {}
         left = {index: cell for index, cell in enumerate(cells) if index not in records}
-        source = (
-            measure_on(self._executor, left, settings, self._threads) if self._executor else self._here(left)
-        )
+        source = measure_on(self._executor, left, settings, self._threads) if self._executor else self._here(left)
         with progress(what, len(left), "cells", logged=True) as advance, closing(source):
             for index, (fingerprint, record) in source:
                 if journal and fingerprint:

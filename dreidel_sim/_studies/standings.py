@@ -11,9 +11,7 @@ def _told(estimate: Estimate) -> str:
 
 def matrix(study: Tournament) -> tuple[str, list[str], list[str], list[list[Estimate]]]:
     """The head-to-head figures with the best entrants first: their meaning, rows, columns and values."""
-    rows, columns = (
-        [each.entrant for each in study.find(study.score, study.roles[side].name)] for side in (0, -1)
-    )
+    rows, columns = ([each.entrant for each in study.find(study.score, study.roles[side].name)] for side in (0, -1))
     figures = {(each.entrant, each.opponent): each.estimate for each in study.find("head_to_head")}
     if study.rotating:
         meaning = f"{study.score} of one row entrant at a table of the column's, over all seats"

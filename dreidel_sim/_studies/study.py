@@ -51,15 +51,9 @@ class Study(ABC):
         self.cells, self.game = cells, cells[0].game
         self.results: list[Result] = []
         for name in self.game.rules.keys() & self.extra_columns:
-            raise InputError(
-                f"{self.kind} adds a column '{name}', so rename your game's option of that name."
-            )
+            raise InputError(f"{self.kind} adds a column '{name}', so rename your game's option of that name.")
         first = conditions(self.game, cells[0].labels)
-        varied = {
-            name
-            for cell in cells
-            for name, value in conditions(cell.game, cell.labels).items() - first.items()
-        }
+        varied = {name for cell in cells for name, value in conditions(cell.game, cell.labels).items() - first.items()}
         self.varied = [name for name in first if name in varied]
         self.fixed = {name: value for name, value in first.items() if name not in varied}
 
@@ -135,9 +129,7 @@ class Study(ABC):
             for text, results in said.items()
         ]
         more = len(notes) - _MOST_NOTES
-        return notes[:_MOST_NOTES] + [f"{more:,} more notes; simulate or solve shows each cell's."] * (
-            more > 0
-        )
+        return notes[:_MOST_NOTES] + [f"{more:,} more notes; simulate or solve shows each cell's."] * (more > 0)
 
     def heading(self) -> list[str]:
         """What was measured, and how."""

@@ -124,6 +124,7 @@ def _panel(axes: Axes, results: Sequence[Result], metric: Metric, x: Axis, y: Ax
     axes.set(xlabel=x.name, ylabel=metric.name)
     if y is None:
         order = np.argsort(x.places())
+        seats.sort(key=lambda seat: not seat)  # the table comes last, so a seat has one colour throughout
         series = {str(seat or "all"): _figures(results, (metric.name, seat or None))[order] for seat in seats}
         _lines(axes, x, series, "seat")
     else:  # colour is taken, so one figure stands for the metric: the table's, or else the first seat's

@@ -49,23 +49,14 @@ class Standing(NamedTuple):
 
 def _entrants_by_role(roles: list[Role], given: Any, folder: Path) -> list[list[Strategy]]:
     """Each entrant takes the first role that knows it. A role that gets none is played by its default."""
-    anyone = Role(
-        " or ".join(role.name for role in roles), "", {k: v for r in roles for k, v in r.catalogue.items()}
-    )
+    anyone = Role(" or ".join(role.name for role in roles), "", {k: v for r in roles for k, v in r.catalogue.items()})
     flat = [each for item in listed(given) for each in listed(item)]
     sides: list[list[Strategy]] = [[] for _ in roles]
     for entrant in strategy_choices(anyone, flat, folder) if flat else []:
-        fits = [
-            role.takes_functions if entrant.function else entrant.name in strategy_names(role)
-            for role in roles
-        ]
+        fits = [role.takes_functions if entrant.function else entrant.name in strategy_names(role) for role in roles]
         sides[fits.index(True)].append(entrant)
-    if not 2 <= max(map(len, sides)) <= MAX_ENTRANTS and not (
-        len(sides) > 1 and all(len(s) == 1 for s in sides)
-    ):
-        raise InputError(
-            f"A tournament takes from 2 to {MAX_ENTRANTS} different entrants: name each with --strategy."
-        )
+    if not 2 <= max(map(len, sides)) <= MAX_ENTRANTS and not (len(sides) > 1 and all(len(s) == 1 for s in sides)):
+        raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS} different entrants: name each with --strategy.")
     return [side or [read_strategy(role, role.default)] for role, side in zip(roles, sides, strict=True)]
 
 
@@ -88,6 +79,8 @@ class Tournament(Study):
         self.rotating = len(seats) > 1 and any(m.by_seat for m in game.metrics() if m.name == game.score)
         self.roles = list(seats[:1] if self.rotating else seats)
         self.sides = _entrants_by_role(self.roles, entrants, folder)
+        if len(self.roles) == 1:
+            self.roles = [self.roles[0]._replace(name="entrant")]
         choices = self.sides * len(seats) if self.rotating else self.sides
         if (count := math.prod(map(len, choices))) > MAX_CELLS:
             raise InputError(
@@ -113,13 +106,8 @@ class Tournament(Study):
         widen = stretch(math.comb(len(order), 2))
         for entrant, follower in zip_longest(order, order[1:]):
             ahead = sum(sign * (other.value - scores[entrant].value) > LEVEL for other in scores.values())
-            clear = (
-                not follower
-                or verdict(self.board.total(averages[entrant] - averages[follower]), widen) == REAL
-            )
-            yield self._standing(
-                self.score, averages[entrant], role, entrant=entrant, rank=ahead + 1, clear=clear
-            )
+            clear = not follower or verdict(self.board.total(averages[entrant] - averages[follower]), widen) == REAL
+            yield self._standing(self.score, averages[entrant], role, entrant=entrant, rank=ahead + 1, clear=clear)
         if len(averages) > 1:
             yield Standing("skill_gap", self.board.gap(list(averages.values())), slice(None), role)
 

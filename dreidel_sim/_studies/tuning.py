@@ -21,7 +21,8 @@ from .study import Row, Study
 if TYPE_CHECKING:
     import matplotlib.figure
 
-_RUNNERS_UP = 15  # beyond the top, at most this many that luck may have kept out of it are measured again
+_FIRST_LOOK = 10  # times less effort, unless n is given: most alternatives are plainly far off
+_RUNNERS_UP = 15  # of those that luck may have kept out of the top; more in a large grid
 
 
 class Miss(NamedTuple):
@@ -45,7 +46,7 @@ class Tuning(Study):
         top: object,
         folder: Path = Path(),
     ) -> None:
-        super().__init__(grid(game, rules, strategies, folder))
+        super().__init__([cell._replace(thinning=_FIRST_LOOK) for cell in grid(game, rules, strategies, folder)])
         smallest = min((cell.game for cell in self.cells), key=lambda each: len(each.roles()))
         self.targets = read_goals(smallest, "target", {} if targets is None else targets, Number())
         if not self.targets:
@@ -85,10 +86,11 @@ class Tuning(Study):
         order = self._nearest(range(len(self.cells)))
         finalists, rest = order[: self._top], order[self._top :]
         reach = max(self.miss(self.results[index]).high for index in finalists)
-        finalists += [index for index in rest if self.miss(self.results[index]).low < reach][:_RUNNERS_UP]
+        runners_up = [index for index in rest if self.miss(self.results[index]).low < reach]
+        finalists += runners_up[: max(_RUNNERS_UP, len(order) // _FIRST_LOOK)]
         # The best of many estimates is partly the luckiest. Fresh draws know nothing of that luck.
         again = [index for index in finalists if self.results[index].trials]
-        fresh = runner.measure([self.cells[index]._replace(stream=1) for index in again], "Measuring again")
+        fresh = runner.measure([self.cells[index]._replace(stream=1, thinning=1) for index in again], "Measuring again")
         for index, result in zip(again, fresh, strict=True):
             self.results[index] = result
         self.best = [self.results[index] for index in self._nearest(finalists)[: self._top]]

@@ -1,0 +1,131 @@
+import pytest
+from support import run
+
+import dreidel_sim as ds
+
+FAIR_START = """\
+study = "sweep"  # évening the seats
+game = "dreidel"
+strategies = ["threshold:4..6"]
+seed = 1
+
+[rules]
+players = 3
+head_start = "0/2/4"
+
+[[expect]]
+metric = "seat_gap"
+max = 0.15
+"""
+TURN = 'study = "sweep"\ngame = "dreidel-turn"\nseed = 1\n'
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, encoding="utf-8"):
+        path = tmp_path / "fair_start.toml"
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write
+
+
+def test_files_are_named_after_the_experiment(capsys, write, tmp_path):
+    assert run(capsys, "run", write(FAIR_START), "--out", tmp_path / "out")[0] == 0
+    assert {path.name for path in (tmp_path / "out").glob("fair*")} == {"fair_start.csv", "fair_start.png"}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_editors_save_them(write, encoding):
+    expected = ds.sweep("dreidel", "threshold:4..6", rules={"players": 3, "head_start": "0/2/4"})
+    assert ds.run(write(FAIR_START.replace("\n", "\r\n"), encoding)).equals(expected)
+
+
+def test_drift_is_named(capsys, write):
+    path = write(FAIR_START.replace("0/2/4", "0/0/0"))
+    status, _, err = run(capsys, "run", path)
+    assert status == 1 and "fair_start.toml" in err
+    assert "seat_gap is 0.256119 (exact), above the max of 0.15, with strategies=threshold:5" in err
+    with pytest.raises(ds.ExpectationError, match="seat_gap"):
+        ds.run(path)
+
+
+def test_a_simulated_figure_fails_only_with_its_whole_interval(write):
+    banked = ds.simulate("dreidel-turn", n=1000, seed=1).estimate("banked")
+    text = TURN + 'n = 1000\nmethod = "simulated"\n[[expect]]\nmetric = "banked"\n'
+    ds.run(write(text + f"min = {banked.high - 0.001}"))
+    ds.run(write(text + f"max = {banked.low + 0.001}"))
+    for limit in (f"min = {banked.high + 0.001}", f"max = {banked.low - 0.001}"):
+        with pytest.raises(ds.ExpectationError):
+            ds.run(write(text + limit))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'study = "sweep"\nstrategies = ["threshold:1,6"]\n[[expect]]\nmetric = "gelt"\nseat = 1\n'
+        'where = { strategies = "threshold:6", players = 4 }\nmin = 6',
+        'study = "compare"\nagainst = { reclaim = "never" }\n[[expect]]\nmetric = "turns"\n'
+        'column = "difference"\nmin = 1',
+        'study = "tournament"\nrules = { players = 2 }\nstrategies = ["best-ev", "threshold:1"]\n'
+        '[[expect]]\nmetric = "win_share"\nwhere = { strategies = "best-ev" }\nmin = 0.5',
+        'study = "tune"\nrules = { players = 2, ante = [1, 5] }\ntargets = { turns = 9 }\n'
+        '[[expect]]\nmetric = "turns"\nwhere = { rank = 1 }\nmin = 3',
+    ],
+)
+def test_every_study_can_be_guarded(write, text):
+    text = f'game = "dreidel"\n{text}'
+    ds.run(write(text))
+    with pytest.raises(ds.ExpectationError, match="above the max"):
+        ds.run(write(text.replace("min =", "max =")))
+
+
+def test_a_guard_that_checks_nothing_fails(write):
+    text = TURN.replace("sweep", "tune") + 'targets.banked = 4\n[[expect]]\nmetric = "banked"\nmin = 0\n'
+    with pytest.raises(ds.ExpectationError, match="checks nothing"):
+        ds.run(write(text + "where.rank = 2"))
+
+
+def test_code_is_found_beside_the_experiment(write, tmp_path):
+    (tmp_path / "mine.py").write_text("def five(turn):\n    return turn.winnings >= 5\n")
+    table = ds.run(write(TURN + 'strategies = [["mine.py:five", "threshold:5"]]'))
+    assert list(table.strategies.unique()) == ["mine.py:five", "threshold:5"]
+    assert list(table.value[:3]) == list(table.value[3:])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("seed", "sead", "Did you mean 'seed'"),
+        ("seed = 1", "seed = -1", "seed must be"),
+        ("seed = 1", "top = 1", "takes no 'top'"),
+        ("seed = 1", "n = [1]", "number of trials"),
+        ("seed = 1", "precision = 0.1", "must be a table"),
+        ('"sweep"', '"swep"', "Did you mean 'sweep'"),
+        ('game = "dreidel"', "", "must name its game"),
+        ('["threshold:4..6"]', "5", "must be a list"),
+        ("4..6", "4,x", "not 'x'"),
+        ("players", "player", "Did you mean 'players'"),
+        ("players = 3", "players = []", "lists no values"),
+        ("players = 3", "players = { a = 1 }", "players must be"),
+        ('"0/2/4"', "0/2/4", "line 8"),
+        ("[[expect]]", "[expect]", "double brackets"),
+        ("seat_gap", "seat_gab", "Did you mean 'seat_gap'"),
+        ('"seat_gap"', '"win_share:4"', "from 1 to 3"),
+        ("max = 0.15", "", "sets no limit"),
+        ("max = 0.15", "mx = 0.15", "Did you mean 'max'"),
+        ("max = 0.15", "max = nan", "finite number"),
+        ("max = 0.15", "max = 0\nmin = 1", "swap them"),
+        ("max = 0.15", 'max = 1\ncolumn = "difference"', "Only compare"),
+        ("max = 0.15", "max = 1\nwhere.players = 4", "No cell"),
+    ],
+)
+def test_mistakes_are_named_with_the_file_before_any_work(capsys, write, tmp_path, old, new, message):
+    status, out, err = run(capsys, "run", write(FAIR_START.replace(old, new)), "--out", tmp_path / "out")
+    assert (status, out) == (2, "") and message in err and "fair_start.toml" in err
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(ds.InputError, match=r"absent\.toml: Cannot read"):
+        ds.run(tmp_path / "absent.toml")
