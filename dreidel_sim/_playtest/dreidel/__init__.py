@@ -1,0 +1,1 @@
+"""A log of Dreidel-to-Go: a row for each turn."""

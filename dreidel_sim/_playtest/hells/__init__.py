@@ -1,0 +1,1 @@
+"""A log of Hells: a row for each guess."""

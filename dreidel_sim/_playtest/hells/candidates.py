@@ -1,0 +1,66 @@
+"""Sets of codes as the bits of one integer, so that a long log's candidates are counted in seconds.
+
+This restates how a guess is answered. A property test holds it to `rules.fitting`.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..._games.hells import Hells
+from ..._games.hells.rules import DEMON, DEVIL, Answer, Code, Counts, all_codes
+
+
+class Codes:
+    def __init__(self, game: Hells) -> None:
+        codes = all_codes(game)
+        self.game = game
+        self.index = {code: bit for bit, code in enumerate(codes)}
+        self.all = (1 << len(codes)) - 1
+        self._at = [  # [place][layer]: the codes with that layer there
+            [
+                int.from_bytes(np.packbits(column == layer, bitorder="little").tobytes(), "little")
+                for layer in range(game.layers + 1)
+            ]
+            for column in np.array(codes).T
+        ]
+
+    def holds(self, codes: int, code: Code) -> bool:
+        return code in self.index and bool(codes >> self.index[code] & 1)
+
+    def fitting(self, guess: Code, heard: Answer) -> int:
+        """The codes that, as the secret, would give this answer to this guess."""
+        devils = [self._at[place][layer] for place, layer in enumerate(guess)]
+        demons = [self._demons(guess, place, devils) for place in range(len(guess))]
+        if isinstance(heard, Counts):
+            return self._exactly(heard.devils, devils) & self._exactly(heard.demons, demons)
+        fits = self.all
+        for mark, devil, demon in zip(heard, devils, demons, strict=True):
+            fits &= devil if mark == DEVIL else demon if mark == DEMON else self.all ^ (devil | demon)
+        return fits
+
+    def _demons(self, guess: Code, place: int, devils: list[int]) -> int:
+        """The codes for which this place of the guess earns a Demon."""
+        layer, matched = guess[place], self.game.demons == "matched"
+        spare = self._at_least(
+            at[layer] for at, other in zip(self._at, guess, strict=True) if other != layer or not matched
+        )
+        earlier = [self.all ^ devils[before] for before in range(place) if matched and guess[before] == layer]
+        claimed = self._at_least(earlier)
+        earned = 0
+        for count in range(min(len(earlier) + 1, len(spare) - 1)):  # more are spare than earlier places claim
+            earned |= spare[count + 1] & (claimed[count] ^ claimed[count + 1])
+        return earned & (self.all ^ devils[place])
+
+    def _at_least(self, sets: Iterable[int]) -> list[int]:
+        """For each k, the codes in at least k of these sets. It ends on an empty one."""
+        counts = [self.all, 0]
+        for codes in sets:
+            for k in range(len(counts) - 1, 0, -1):
+                counts[k] |= counts[k - 1] & codes
+            counts.append(0)
+        return counts
+
+    def _exactly(self, count: int, sets: list[int]) -> int:
+        at_least = self._at_least(sets)
+        return at_least[count] ^ at_least[count + 1]

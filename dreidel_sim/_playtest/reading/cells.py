@@ -1,0 +1,45 @@
+"""From the text of one cell to its value."""
+
+import re
+import unicodedata
+
+from ..._core.errors import InputError
+
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_PLAIN = re.compile(r"\+?(\d{1,15})(?:[.,]0*)?")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([,. '’])\d{3}(?:\1\d{3}){0,3}(?:(?!\1)[.,]0+)?")
+
+
+def tidy(text: str) -> str:
+    """Without stray spaces, unseen characters, or the marks that tell a spreadsheet to keep text."""
+    text = " ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", text)).split())
+    if kept := re.fullmatch(r"""="(.*)"|'([\d=+@-].*)""", text):
+        return (kept[1] or kept[2] or "").strip()
+    return text
+
+
+def label(text: str) -> str:
+    """A name or game number. A spreadsheet may have made 1.0 of 1."""
+    return number[1] if (number := re.fullmatch(r"(\d+)[.,]0+", text)) else text
+
+
+def ungrouped(text: str) -> str | None:
+    """The digits of a number written with its thousands marked, as 1,234."""
+    if grouped := _GROUPED.fullmatch(text):
+        return re.split(r"[.,]", text.replace(grouped[1], ""))[0]
+    return None
+
+
+def whole(text: str, low: int, high: int, mend: str = "") -> int:
+    """A whole number, as `12`, `12.0`, `12,00` or `1,234`."""
+    text = unicodedata.normalize("NFKC", text)
+    plain = _PLAIN.fullmatch(text)
+    readings = {int(digits) for digits in (plain and plain[1], ungrouped(text)) if digits}
+    if re.fullmatch(r"\d([.,]\d{1,15})?[eE]\+?0?\d", text) and float(text.replace(",", ".")).is_integer():
+        readings.add(int(float(text.replace(",", "."))))
+    fitting = sorted(number for number in readings if low <= number <= high)
+    if len(fitting) > 1:
+        raise InputError(f"'{text}' could be {fitting[0]} or {fitting[1]}. Write it in digits alone.")
+    if not fitting:
+        raise InputError(f"'{text}' is not a whole number from {low:,} to {high:,}. {mend}".strip())
+    return fitting[0]

@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+
+import dreidel_sim as ds
+from dreidel_sim._playtest import ranges
+
+
+@pytest.fixture
+def logs():
+    return Path(__file__).parent / "logs"
+
+
+@pytest.fixture
+def few_evenings(monkeypatch):
+    """For tests that do not look at the model's ranges."""
+    monkeypatch.setattr(ranges, "EVENINGS", 5)
+
+
+@pytest.fixture
+def check(tmp_path):
+    """Check a log given as text or bytes. In text, ' / ' ends a row."""
+
+    def check(game, content, strategies=None, **settings):
+        path = tmp_path / "log.csv"
+        path.write_bytes(content.replace(" / ", "\n").encode() if isinstance(content, str) else content)
+        return ds.playtest(game, path, strategies, **settings)
+
+    return check
+
+
+@pytest.fixture
+def played():
+    """The log of `n` games that the model played, as a DataFrame."""
+
+    def played(game, strategies=None, n=20, seed=1):
+        trace = ds.trace(game, strategies, n=n, seed=seed)
+        if game.name == "hells":
+            return trace[["game", "secret", "guess", "devils", "demons", "answer"]]
+        trace["player"] = "P" + trace.seat.astype(str)
+        if game.name == "traps":
+            return trace[["game", "player", "roll"]]
+        turns = trace.assign(spins=trace.face.str[0]).groupby(["game", "round", "turn"], as_index=False)
+        log = turns.agg({"player": "first", "spins": "sum", "banked": "last", "outcome": "last"})
+        log["banked"] = log.banked.astype(str).where(log.outcome != "bust", "bust")
+        return log[["game", "player", "spins", "banked"]]
+
+    return played

@@ -1,0 +1,79 @@
+"""The command as a user types it."""
+
+import csv
+import json
+
+import pytest
+from support import cli, run
+
+import dreidel_sim as ds
+
+pytestmark = pytest.mark.usefixtures("few_evenings")
+
+
+def test_a_misplay_is_a_finding_not_a_failure(logs):
+    done = cli("playtest", "hells", "--format", "json", logs / "hells.csv")
+    found = json.loads(done.stdout)
+    assert (done.returncode, found["games"], [each["row"] for each in found["problems"]]) == (0, 2, [2])
+    assert all(each["low"] <= each["high"] for each in found["metrics"])
+
+
+def test_players_can_be_set_to_the_default_number(logs, capsys):
+    _, out, _ = run(capsys, "playtest", "dreidel", logs / "dreidel-scores.csv", "--rule", "players=4")
+    assert "A spun out of turn" in out and "Assumed" not in out
+
+
+def test_csv_goes_to_standard_output_and_findings_beside_it(logs, capsys):
+    _, out, err = run(capsys, "playtest", "traps", logs / "traps.csv", "--format", "csv")
+    assert [row["value"] for row in csv.DictReader(out.splitlines()) if row["metric"] == "rolls"] == ["18.0"]
+    assert "No problems" in err
+
+
+def test_names_stay_text(tmp_path, capsys):
+    log = tmp_path / "log.csv"
+    log.write_text("game,player,spins\n1,<script>x</script>,HHH\n1,=1+1,GGG GGG\n", "utf-8")
+    assert run(capsys, "playtest", "dreidel", log, "--out", tmp_path / "page")[0] == 0
+    for page in ((tmp_path / "page/index.html").read_text("utf-8"), ds.playtest("dreidel", log)._repr_html_()):
+        assert "&lt;script&gt;x" in page and "<script>x" not in page
+    assert "\n'=1+1," in (tmp_path / "page/players.csv").read_text("utf-8")
+    assert (tmp_path / "page/metrics.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_log_itself_is_never_overwritten(logs, tmp_path, capsys):
+    log = tmp_path / "results.csv"
+    log.write_bytes(before := (logs / "traps.csv").read_bytes())
+    for flags in (["--out", tmp_path], ["--template"]):
+        assert run(capsys, "playtest", "traps", log, *flags)[0] == 2
+    assert log.read_bytes() == before and list(tmp_path.iterdir()) == [log]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
+@pytest.mark.parametrize("kind", ["dreidel", "traps", "hells", "spins"])
+def test_a_template_lacks_only_its_rows(tmp_path, capsys, kind, suffix):
+    assert run(capsys, "playtest", kind, "--template", tmp_path / f"log.{suffix}")[0] == 0
+    status, _, err = run(capsys, "playtest", kind, tmp_path / f"log.{suffix}")
+    assert status == 2 and ("no rows under it" in err or "(count): the cell is empty" in err)
+
+
+def test_a_printed_template_can_be_filled_in(capsys, check):
+    _, out, _ = run(capsys, "playtest", "dreidel", "--template")
+    assert check("dreidel", out + "1,A,GGH,3\n").totals["spins"] == 3
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("dreidle dreidel.csv", "Did you mean 'dreidel'"),
+        ("dreidel-turn dreidel.csv", "kind of log"),
+        ("dreidel", "Name the log"),
+        ("dreidel absent.csv", "Cannot read"),
+        ("dreidel dreidel.csv --strategy gready", "Did you mean 'greedy'"),
+        ("dreidel dreidel.csv --sheet Log", "not a workbook"),
+        ("traps traps.csv --strategy greedy", "takes no strategy"),
+        ("spins wooden-dreidel.csv --rule players=3", "no rules"),
+    ],
+)
+def test_bad_input(logs, capsys, monkeypatch, words, message):
+    monkeypatch.chdir(logs)
+    status, out, err = run(capsys, "playtest", *words.split())
+    assert (status, out) == (2, "") and message in err
