@@ -1,0 +1,5 @@
+"""A designer's own game: one plain function that plays it once."""
+
+from .own_game import game, load_game
+
+__all__ = ["game", "load_game"]

@@ -1,0 +1,134 @@
+"""Games in files: the two examples, and the command line."""
+
+import json
+import math
+import pickle
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import cloudpickle
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.sparse.linalg import bicgstab
+from support import COMMAND, run
+
+import dreidel_sim as ds
+from dreidel_sim._games import find_game
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+HEAD = """from __future__ import annotations
+from typing import NamedTuple
+import dreidel_sim as ds
+
+class Outcome(NamedTuple):
+    x: int
+
+@ds.game
+def mine(rng, bonus=0) -> Outcome:
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(body):
+        (tmp_path / "mine.py").write_text(f"{HEAD}    {body}\n")
+        return f"{tmp_path / 'mine.py'}:mine"
+
+    return write
+
+
+def exact_classic_spins(players, gelt):
+    """The mean length, from a Markov chain. A state lists the purses still in, the spinner's first."""
+
+    def anted(purses, pot):
+        paid = tuple(purse - 1 for purse in purses if purse)
+        return (purses, pot) if pot else (paid, len(paid))
+
+    states = [anted((gelt,) * players, 0)]
+    numbers, edges = {states[0]: 0}, []
+    for number, ((own, *rest), pot) in enumerate(states):
+        for gain in (0, pot, (pot + 1) // 2, -1):
+            after = anted((*rest, own + gain), pot - gain) if own + gain >= 0 else (tuple(rest), pot)
+            if len(after[0]) > 1:
+                if after not in numbers:
+                    numbers[after] = len(states)
+                    states.append(after)
+                edges.append((number, numbers[after]))
+    size = len(states)
+    steps = sparse.csr_matrix((np.full(len(edges), 0.25), tuple(np.transpose(edges))), (size, size))
+    return bicgstab(sparse.identity(size, format="csr") - steps, np.ones(size))[0][0]
+
+
+def test_classic_dreidel_is_as_long_as_it_should_be():
+    game = find_game("classic_dreidel.py:classic_dreidel", EXAMPLES)
+    assert game.bind().compiled
+    spins, exact = ds.simulate(game, seed=1).estimate("spins"), exact_classic_spins(4, 10)
+    assert exact == pytest.approx(855.97, abs=0.02)
+    assert abs(spins.value - exact) < 4 * spins.stderr
+    assert abs(spins.value - 851) < 3 * math.hypot(3, spins.stderr)  # a separate simulation gave 851 ± 3
+
+
+@pytest.mark.parametrize(("players", "ante", "threshold"), [(4, 5, 5), (2, 1, 3), (3, 8, 9)])
+def test_the_house_rule_example_is_the_built_in_game_with_its_rule_off(players, ante, threshold):
+    game = find_game("house_rule.py:house_rule", EXAMPLES)(players=players, ante=ante, threshold=threshold)
+    assert game.bind().compiled
+    exact = ds.solve(ds.Dreidel(players=players, ante=ante), f"threshold:{threshold}")
+    off = ds.simulate(game(mercy=False), n=200_000, seed=1)
+    for row in json.loads(off.to_json())["metrics"]:
+        truth = exact.estimate(row["metric"], row["seat"]).value
+        assert math.isclose(row["value"], truth, abs_tol=4 * row["stderr"]), row
+
+
+def test_mercy_leaves_fewer_players_with_nothing():
+    game = find_game("house_rule.py:house_rule", EXAMPLES)
+    on, off = (ds.simulate(game(mercy=mercy), n=20_000, seed=1) for mercy in (True, False))
+    assert on.estimate("shutout_rate", 1).high < off.estimate("shutout_rate", 1).low
+
+
+def test_editing_the_file_takes_effect(write, capsys):
+    for value in (1, 2):
+        reference = write(f"return Outcome({value} + bonus)")
+        status, out, err = run(capsys, "simulate", reference, "--rule", "bonus=10", "-n", 9, "--format", "json")
+        assert (status, err) == (0, "")
+        assert (json.loads(out)["game"], json.loads(out)["metrics"][0]["value"]) == (reference, value + 10)
+
+
+def test_a_game_from_a_file_travels_without_its_file(write, tmp_path):
+    game = find_game(write("return Outcome(rng.integers(6))"))
+    packed = cloudpickle.dumps(game)
+    (tmp_path / "mine.py").unlink()
+    copy = pickle.loads(packed)
+    assert ds.simulate(copy, n=99, seed=1).to_json() == ds.simulate(game, n=99, seed=1).to_json()
+    assert copy.bind().fingerprint == game.bind().fingerprint is not None
+
+
+def test_refusals_exit_2_with_one_message(write, capsys):
+    reference = write("return Outcome(1 // bonus)")
+    for words, message in (
+        (("simulate", reference), "mine.py, line 10: return Outcome(1 // bonus)"),
+        (("solve", reference, "--rule", "bonus=2"), f"{reference} --rule bonus=2"),
+        (("simulate", reference.replace(":mine", ":Outcome")), "@ds.game"),
+    ):
+        status, out, err = run(capsys, *words)
+        assert (status, out) == (2, "") and message in err and "Traceback" not in err
+
+
+def test_rules_explains_an_annotated_game_without_playing_it(write, capsys):
+    status, out, _ = run(capsys, "rules", write("raise ValueError"))
+    assert status == 0 and "bonus" in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send a child Ctrl-C")
+def test_ctrl_c_ends_a_compiled_game_that_never_ends(write):
+    body = "if rng.random() < 1e-5:\n        print('stuck')\n        while bonus == 0: rng.random()"
+    command = [*COMMAND, "simulate", write(f"{body}\n    return Outcome(1)"), "--seed", "1"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stderr.readline().startswith("stuck")
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60) == 130
+        finally:
+            process.kill()
