@@ -5,15 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
-from importlib import import_module
 from typing import NoReturn
 
 from .._core.errors import ExpectationError, InputError
 from .._core.version import VERSION
+from . import advise, playtest, report, rules, single, studies
 from .arguments import Parser
-
-# Each has `add_commands(commands)`.
-_MODULES = ("report", "single", "rules", "advise", "studies", "playtest")
 
 
 def _parser() -> Parser:
@@ -25,9 +22,8 @@ def _parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"dreidel-sim {VERSION}")
     parser.set_defaults(handler=lambda _arguments: parser.format_help(), parser=parser)
     commands = parser.add_subparsers(title="commands", dest="command", metavar="COMMAND")
-    for module in _MODULES:
-        if os.path.exists(f"{os.path.dirname(__file__)}/{module}.py"):  # TEMPORARY
-            import_module(f".{module}", __package__).add_commands(commands)
+    for module in (report, single, rules, advise, studies, playtest):
+        module.add_commands(commands)
     return parser
 
 

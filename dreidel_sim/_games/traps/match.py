@@ -17,7 +17,7 @@ from .play import Roll, play_game, random_rolls, read_rolls
 
 # The kernel counts in 16 bits. The longest legal game (10 players, 10 markers, a d3) takes a few hundred rolls.
 _MAX_STEPS = 8192
-_MAX_COST = 40_000_000_000
+_MAX_COST = 60_000_000_000
 
 
 class TrapsMatch(Match):
@@ -54,7 +54,7 @@ class TrapsMatch(Match):
         watched = 3 if game.winner == "lowest-trip" else 2  # the roller, the holder and perhaps the tripper
         states = (game.markers + 1) ** game.players * game.players**watched
         rolls = 25 + game.players * game.markers
-        cost = (states + 400) * (20_000 + 100 * rolls * min(rolls, game.die))
+        cost = (states + 400) * (30_000 + 200 * rolls * min(rolls, game.die))
         if cost > _MAX_COST:
             raise Unsolvable(
                 f"This game is too large to solve: the seats and markers can stand in about {states:,} ways."

@@ -1,0 +1,52 @@
+"""The examples in the README and the docs run as they are written."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from support import run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@each_page
+def test_examples_run(page, tmp_path, monkeypatch, capsys):
+    for folder in ("examples", "experiments"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for number, (language, code) in enumerate(
+        re.findall(r"^```(\w*)\n(.*?)^```", page.read_text("utf-8"), re.S | re.M)
+    ):
+        if named := re.match(r"# file: (\S+)", code):
+            Path(named[1]).write_text(code, "utf-8")
+        elif language == "python":
+            script = tmp_path / f"example_{number}.py"
+            script.write_text(code, "utf-8")
+            exec(compile(code, script, "exec"), names)
+        elif language == "sh":
+            for line in re.findall(r"^dreidel-sim (.*)", code.replace("\\\n", " "), re.M):
+                status, _, errors = run(capsys, *shlex.split(line, comments=True))
+                assert status == 0, f"{line}\n{errors}"
+
+
+@each_page
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+@pytest.mark.parametrize(
+    ("name", "page"), [("dreidel", "dreidel"), ("dreidel-turn", "dreidel"), ("traps", "traps"), ("hells", "hells")]
+)
+def test_a_games_page_names_every_option_and_metric(name, page):
+    from dreidel_sim._games import find_game
+
+    game, text = find_game(name), (ROOT / "docs" / f"{page}.md").read_text("utf-8")
+    assert [
+        word for word in (*game.rules, *(metric.name for metric in game.metrics())) if f"`{word}`" not in text
+    ] == []
