@@ -15,9 +15,7 @@ _PLACES, _OFFERS, _ALL = 0, 65, 130  # where the groups of rows in `code_sets` s
 
 
 @jit
-def walk_tree(
-    stream: Array, board: Board, tree: Tree, secrets: Array, limit: int, n: int, halt: Array
-) -> Array:
+def walk_tree(stream: Array, board: Board, tree: Tree, secrets: Array, limit: int, n: int, halt: Array) -> Array:
     places, asks, offers, marked = board.places, board.asks, board.offers, board.marked
     won_at = np.zeros(limit + 1, np.int64)
     for _ in range(n):

@@ -66,9 +66,7 @@ class HellsMatch(Match):
             return {"won_at": guess_at_random(stream, board, sets, guesser.memory, secrets, limit, n, halt)}
         rng, won_at = np.random.default_rng(seed), np.zeros(limit + 1, np.int64)
         for secret in rng.choice(secrets, n).tolist():
-            played = [
-                guess for guess, _ in moves(guesser.game, secret, partial(guesser.choose, rng=rng), limit)
-            ]
+            played = [guess for guess, _ in moves(guesser.game, secret, partial(guesser.choose, rng=rng), limit)]
             won_at[len(played) if played[-1] == secret else 0] += 1
         return {"won_at": won_at}
 
@@ -121,9 +119,7 @@ class HellsMatch(Match):
         if len(codes) == 1:
             yield from play(game, next(script), choose, game.guess_limit)
         else:
-            yield from play(
-                game, next(script), lambda *_: next(script), min(game.guess_limit, len(codes) - 1)
-            )
+            yield from play(game, next(script), lambda *_: next(script), min(game.guess_limit, len(codes) - 1))
         script.finish()
 
 

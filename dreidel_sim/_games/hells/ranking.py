@@ -62,9 +62,7 @@ def _enlist(shortlist: Array, guess: int, cost: int, shape: int) -> None:
 
 
 @jit
-def best_guesses(
-    board: Board, candidates: Array, yardstick: Yardstick, width: int, window: int
-) -> tuple[Array, int]:
+def best_guesses(board: Board, candidates: Array, yardstick: Yardstick, width: int, window: int) -> tuple[Array, int]:
     """Up to `width` guesses that cost less than `window` over the best, best first; and the work it took.
 
     Candidates are tried first and codes in ascending order, and a tie never displaces: that is the tie rule.
@@ -95,10 +93,10 @@ def best_guesses(
                 tried += 1
             work += tried + 10
             if cost < cutoff:
-                shape = 0
+                shape = np.int64(0)
                 for index in range(size if size <= _MANY else 0):
                     shape ^= np.int64(scramble(index * size + parts[heard[index]]))
-                _enlist(shortlist, guess, cost, shape)
+                _enlist(shortlist, guess, cost, int(shape))
                 cutoff = min(shortlist[width - 1, 1], shortlist[0, 1] + window) - yardstick.level * size
             for index in range(min(tried, len(parts))):
                 parts[heard[index] if tried < len(parts) else unsigned(index)] = 0

@@ -44,6 +44,4 @@ def _repeats(places: Iterable[object]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=64)
 def _with_repeats(game: Hells, repeats: tuple[int, ...]) -> Array:
-    return np.array(
-        [rank for rank, code in enumerate(all_codes(game)) if _repeats(code) == repeats], np.int64
-    )
+    return np.array([rank for rank, code in enumerate(all_codes(game)) if _repeats(code) == repeats], np.int64)
