@@ -127,7 +127,7 @@ def kernel_for(function: FunctionType, digest: str, rules: Mapping[str, Any]) ->
         twins = Twins()
         try:
             with warnings.catch_warnings(action="ignore"):
-                return Kernel(twins.of_game(function), values)
+                return Kernel(twins.of(function), values)
         except Exception as error:  # Numba raises all sorts, and none is for a designer to read
             return _obstacle(error, function, twins.files)
 

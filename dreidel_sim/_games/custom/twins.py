@@ -1,6 +1,7 @@
 """Compiled twins of a function and its helpers. The user's own module is never changed."""
 
-from types import CellType, FunctionType, ModuleType
+from inspect import CO_VARARGS
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -29,24 +30,28 @@ def _tuple_as_list(values: Any) -> Any:
 overload(_tuple)(_tuple_as_list)
 
 
+def _all_positional(function: FunctionType) -> tuple[CodeType, tuple[Any, ...]]:
+    """Its code and defaults with no keyword-only arguments, which Numba mishandles."""
+    code, defaults = function.__code__, function.__defaults__ or ()
+    if code.co_flags & CO_VARARGS:
+        return code, defaults
+    count = code.co_argcount + code.co_kwonlyargcount
+    defaults += tuple(map((function.__kwdefaults__ or {}).get, code.co_varnames[code.co_argcount : count]))
+    return code.replace(co_argcount=count, co_kwonlyargcount=0), defaults
+
+
 class Twins:
     def __init__(self) -> None:
         self.files: set[str] = set()
         self._made: dict[FunctionType, Any] = {}
 
-    def of_game(self, function: FunctionType) -> Any:
-        """The game takes its rules by position, since Numba is unsure of keyword-only arguments."""
-        code = function.__code__
-        code = code.replace(co_argcount=code.co_argcount + code.co_kwonlyargcount, co_kwonlyargcount=0)
-        return self._of(FunctionType(code, function.__globals__, closure=function.__closure__))
-
-    def _of(self, function: FunctionType) -> Any:
+    def of(self, function: FunctionType) -> Any:
         if function not in self._made:
             names, held = names_in(function), closure_of(function)
             scope = {"__name__": __name__, "tuple": _tuple}
             cells = tuple(CellType() for _ in held)
-            twin = FunctionType(function.__code__, scope, None, function.__defaults__, cells)
-            twin.__kwdefaults__ = function.__kwdefaults__
+            code, defaults = _all_positional(function)
+            twin = FunctionType(code, scope, None, defaults, cells)
             self.files.add(function.__code__.co_filename)
             # It is listed before its scope is filled, since helpers may call each other.
             self._made[function] = numba.njit(twin, boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
@@ -59,7 +64,7 @@ class Twins:
         if isinstance(value, numba.core.dispatcher.Dispatcher):  # compile it again, with bounds checks
             value = value.py_func
         if isinstance(value, FunctionType) and is_own(value):
-            return self._of(value)
+            return self.of(value)
         if isinstance(value, ModuleType) and is_own(value):
             module, inner = ModuleType(value.__name__), names - {value.__name__.rpartition(".")[2]}
             for name, member in members_of(value, inner).items():

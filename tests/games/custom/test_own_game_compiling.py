@@ -22,9 +22,9 @@ class Outcome(NamedTuple):
     by_seat: tuple[float, float] = (0, 0.5)
 
 
-def explode(rng, sides=6):
+def explode(rng, *, sides=6):
     roll = rng.integers(1, sides, endpoint=True)
-    return roll + explode(rng, sides) if roll == sides else roll
+    return roll + explode(rng, sides=sides) if roll == sides else roll
 
 
 def every_draw(rng, top=10):
