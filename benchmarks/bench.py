@@ -8,6 +8,7 @@ A wrong mean stops the run. A missed goal is marked, since it may be the machine
 import json
 import os
 import platform
+import random
 import runpy
 import statistics
 import subprocess
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import plain_python
+from plain_python import dreidel_game, dreidel_turn, hells_game, traps_game
 
 import dreidel_sim as ds
 
@@ -31,20 +32,18 @@ REPEATS = 5  # the contenders take turns, and each keeps its best time
 
 class Workload(NamedTuple):
     name: str  # in plain.c
-    game: Any
-    strategy: str | None
+    game: Any  # with its default strategy: threshold:5 or random-consistent
     figure: tuple[str, int | None]
     python: Callable[[], float]
     trials: tuple[int, int, int]  # for plain Python, plain C and dreidel-sim
     goal: float
 
 
-TURN, GAME, TRAPS, HELLS = WORKLOADS = (
-    Workload("dreidel-turns", ds.DreidelTurn(), "threshold:5", ("banked", None), plain_python.dreidel_turn, (10**5, 10**7, 2 * 10**8), 12),
-    Workload("dreidel-games", ds.Dreidel(), "threshold:5", ("win_share", 1), plain_python.dreidel_game, (20_000, 2 * 10**6, 10**7), 3),
-    Workload("traps-games", ds.Traps(), None, ("rolls", None), plain_python.traps_game, (50_000, 5 * 10**6, 5 * 10**7), 2.5),
-    Workload("hells-games", ds.Hells(guess_limit=20), None, ("guesses", None), plain_python.hells_game, (30, 50_000, 500_000), 4),
-)  # fmt: skip
+TURN = Workload("dreidel-turns", ds.DreidelTurn(), ("banked", None), dreidel_turn, (10**5, 10**7, 2 * 10**8), 12)
+GAME = Workload("dreidel-games", ds.Dreidel(), ("win_share", 1), dreidel_game, (20_000, 2 * 10**6, 10**7), 3)
+TRAPS = Workload("traps-games", ds.Traps(), ("rolls", None), traps_game, (50_000, 5 * 10**6, 5 * 10**7), 2.5)
+HELLS = Workload("hells-games", ds.Hells(guess_limit=20), ("guesses", None), hells_game, (30, 50_000, 500_000), 4)
+WORKLOADS = (TURN, GAME, TRAPS, HELLS)
 
 
 def seconds(call: Callable[[], object]) -> float:
@@ -81,7 +80,7 @@ def check_means(workload: Workload, means: Sequence[float], spread: float) -> No
     """Hells has no exact value here, so it is held to that of two separate simulations."""
     truth, slack = 5.802, 0.002
     if workload is not HELLS:
-        truth, slack = ds.solve(workload.game, workload.strategy).estimate(*workload.figure).value, 0
+        truth, slack = ds.solve(workload.game).estimate(*workload.figure).value, 0
     for mean, n in zip(means, workload.trials, strict=True):
         if abs(mean - truth) > slack + 4 * spread / n**0.5:
             sys.exit(f"{workload.name}: {n:,} trials gave a mean of {mean}, but it is {truth}")
@@ -93,10 +92,10 @@ def kernels() -> None:
         slow, _, n = workload.trials
 
         def simulate(threads: int, workload: Workload = workload) -> ds.Result:
-            return ds.simulate(workload.game, workload.strategy, n=workload.trials[2], seed=1, threads=threads)
+            return ds.simulate(workload.game, n=workload.trials[2], seed=1, threads=threads)
 
         estimate = simulate(2).estimate(*workload.figure)
-        plain_python.random.seed(1)
+        random.seed(1)
         start = time.perf_counter()
         python_mean = statistics.fmean(workload.python() for _ in range(slow))
         python = slow / (time.perf_counter() - start)
@@ -219,8 +218,7 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (kernels, neighbours, own, solvers, overheads)}
     if not parts.keys() >= set(sys.argv[1:]):
         sys.exit(__doc__)
-    print(
-        f"dreidel-sim {ds.__version__}, Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n"
-    )
+    machine = f"{platform.machine()}, {os.cpu_count()} cores"
+    print(f"dreidel-sim {ds.__version__}, Python {platform.python_version()}, {machine}\n")
     for name in sys.argv[1:] or parts:
         parts[name]()

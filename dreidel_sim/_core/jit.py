@@ -18,6 +18,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Indexing with an unsigned number spares Numba's check for a negative index, which blocks vectorising.
 unsigned: Any = np.uint64
+# A counter that starts as a bare 0 makes Numba compile each kernel that it is passed to twice.
+signed: Any = np.int64
 
 
 @cache

@@ -6,7 +6,7 @@ xors, and its counter gives every stream a period of at least 2**64.
 
 import numpy as np
 
-from .jit import Array, jit, unsigned
+from .jit import Array, jit, signed, unsigned
 
 LANES = 32
 _WARM_UP = 12  # rounds thrown away after seeding, as NumPy does
@@ -43,7 +43,7 @@ def fill(stream: Array, words: Array, count: int) -> None:
 def below(stream: Array, bound: int) -> int:
     """A uniform number in [0, bound), by Lemire's multiply and reject. `bound` is under 2**31."""
     while True:
-        scaled = np.int64(next_word(stream, 0) >> unsigned(32)) * bound
+        scaled = np.int64(next_word(stream, signed(0)) >> unsigned(32)) * bound
         fraction = scaled & 0xFFFFFFFF
         if fraction >= bound or fraction >= (1 << 32) % bound:
             return int(scaled >> 32)

@@ -14,7 +14,7 @@ from .errors import InputError, unknown
 USER_ERRORS = (Exception, SystemExit)
 _REFERENCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?", re.IGNORECASE | re.DOTALL)
 _PACKAGE = str(Path(__file__).parents[1])
-_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 
 
 def is_reference(text: object) -> bool:
@@ -78,4 +78,4 @@ def failure(what: str, error: BaseException, when: str = "") -> InputError:
 
 
 def _is_own_file(filename: str) -> bool:
-    return filename.endswith(".py") and not filename.startswith(_LIBRARIES)
+    return filename.endswith(".py") and not filename.startswith(LIBRARIES)

@@ -3,7 +3,6 @@
 import dis
 import hashlib
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -14,9 +13,9 @@ from uuid import uuid4
 
 import numpy as np
 
+from ..._core.user_code import LIBRARIES
 from .outcome import is_named_tuple
 
-_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 # Libraries whose answers depend on their arguments alone, and the names that get round that.
 _PURE = {"abc", "bisect", "builtins", "collections", "copy", "dataclasses", "decimal", "enum", "fractions"}
 _PURE |= {"functools", "heapq", "itertools", "math", "numpy", "operator", "reprlib", "statistics", "typing"}
@@ -68,11 +67,11 @@ def _home(value: Any) -> str:
 def is_own(value: Any) -> bool:
     """Whether a function, class or module is the user's and not a library's."""
     if isinstance(value, FunctionType):
-        return not value.__code__.co_filename.startswith((*_LIBRARIES, "<frozen"))
+        return not value.__code__.co_filename.startswith((*LIBRARIES, "<frozen"))
     home = _home(value)
     if home.partition(".")[0] in sys.stdlib_module_names:
         return False
-    return home == "__main__" or not str(getattr(sys.modules.get(home), "__file__", "")).startswith(_LIBRARIES)
+    return home == "__main__" or not str(getattr(sys.modules.get(home), "__file__", "")).startswith(LIBRARIES)
 
 
 class Reach:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.errors import MAX_DRAWS
-from ..._core.jit import Array, jit, unsigned
+from ..._core.jit import Array, jit, signed, unsigned
 from ..._core.streams import below
 from .turn_kernel import (
     LEAD,
@@ -122,12 +122,12 @@ def _play_round(
         games[GAME_SPINS],
         games[OPENER],
     )
-    step = 0
+    step = signed(0)
     while live:
         seat = step % players
         gelt, out, taken, busts = seats[GELT, seat], seats[OUT, seat], seats[TURNS, seat], seats[BUSTS, seat]
         starts = setup.starts[seat]
-        count = waiting = 0
+        count = waiting = signed(0)
         for index in range(live):
             game = unsigned(going[index])
             moves = (out[game] == 0) & (openers[game] <= step)
@@ -196,7 +196,7 @@ def _score(points: Array, tables: Tables, count: int, sums: Array, wins: Array) 
 
 @jit
 def _count(histogram: Array, outcomes: Array) -> Array:
-    largest = 0
+    largest = signed(0)
     for index in range(len(outcomes)):
         largest = max(largest, outcomes[index])
     histogram = with_room(histogram, largest)

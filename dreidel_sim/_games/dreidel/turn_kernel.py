@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.errors import MAX_DRAWS
-from ..._core.jit import Array, halted, jit, unsigned
+from ..._core.jit import Array, halted, jit, signed, unsigned
 from ..._core.streams import fill
 from . import rules
 from .rules import NUN
@@ -83,7 +83,7 @@ def _by_sets(spinner: Spinner, stream: Array, batch: Batch, count: int) -> None:
         live[slot] = (slot << SLOT_BIT) + MAX_SETS + (turns[START, slot] << bits)
     while count:
         fill(stream, words, (count + 7) >> 3)
-        kept = 0
+        kept = signed(0)
         for index in range(count):
             turn = live[index]
             turn += sets[unsigned((turn & ROW_MASK) + (faces[index] & face_mask))]
@@ -119,7 +119,7 @@ def _by_spins(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: i
         for _ in range(spinner.set_size):
             fill(stream, words, count)
             _spin_all(spinner, words, turns, count)
-        kept = 0
+        kept = signed(0)
         for index in range(count):
             winnings, aside, slot = turns[WINNINGS, index], turns[ASIDE, index], turns[SLOT, index]
             safe = aside < bust_at
@@ -164,9 +164,9 @@ def simulate_turns(
         count = min(len(ends), n - done)
         for slot in range(count):
             turns[POT, slot] = pot
-        if not play_turns(spinner, 0, stream, batch, count, halt):
+        if not play_turns(spinner, signed(0), stream, batch, count, halt):
             return lengths[:0]
-        longest = 0
+        longest = signed(0)
         for slot in range(count):
             longest |= ends[slot]
         lengths = with_room(lengths, (longest >> SPINS_BIT) & SPINS_MASK)
