@@ -109,9 +109,9 @@ class Comparison(Study):
 
     def _finding(self, change: Change) -> str:
         if self._is_idle(change):
-            trials = change.result.trials
-            proof = f": the same {trials:,} {self.game.unit} gave the same figures" if trials else ""
-            return f"has no effect under these rules and strategies{proof}."
+            if trials := change.result.trials:
+                return f"had no effect at all in {trials:,} {self.game.unit} on the same random numbers."
+            return "has no effect under these rules and strategies."
         if change.biggest is None:
             return "makes no difference that this run can tell from chance; a larger -n looks closer."
         before, after = (rounded(each._estimates[change.biggest])[0] for each in (self.results[0], change.result))

@@ -44,8 +44,10 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read it: {error.strerror}.") from None
     if len(data) > _MOST_BYTES:
         raise InputError(f"An experiment file holds at most {_MOST_BYTES:,} bytes. Is this the right file?")
+    # Text pasted from a web page brings no-break spaces, which look like any other.
+    text = _decode(data).replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     try:
-        return tomllib.loads(_decode(data).replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'This is not valid TOML: {error}. Text and ranges go in straight quotes, as in pot = "10..20".'

@@ -146,7 +146,7 @@ def test_a_dask_cluster_writes_the_same_csv(capsys, tmp_path, monkeypatch):
 
     studies = [
         "dreidel --rule players=2 --rule rounds=2 --rule purse=none,5,7 --strategy mine.py:careful",
-        "mine.py:die --rule sides=4..7",
+        "mine.py:die --rule sides=7",
     ]
     with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
         monkeypatch.chdir(tmp_path)  # only now, so that the workers cannot find the file

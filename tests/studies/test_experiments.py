@@ -38,7 +38,7 @@ def test_files_are_named_after_the_experiment(capsys, write, tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_files_as_editors_save_them(write, encoding):
     expected = ds.sweep("dreidel", "threshold:4..6", rules={"players": 3, "head_start": "0/2/4"})
-    assert ds.run(write(FAIR_START.replace("\n", "\r\n"), encoding)).equals(expected)
+    assert ds.run(write(FAIR_START.replace("\n", "\r\n").replace("= ", "=\xa0"), encoding)).equals(expected)
 
 
 def test_drift_is_named(capsys, write):
