@@ -28,9 +28,7 @@ _NOTATION = "a,b,c and 1..12 list alternatives, also within a part: --rule head_
 
 def add_commands(commands: Commands) -> None:
     _add_study(commands, "sweep", "measure every combination of rules and strategies", _sweep)
-    parser = _add_study(
-        commands, "compare", "see what a change of rules does, and whether it is real", _compare
-    )
+    parser = _add_study(commands, "compare", "see what a change of rules does, and whether it is real", _compare)
     parser.add_argument(
         "--against",
         action="append",
@@ -38,9 +36,7 @@ def add_commands(commands: Commands) -> None:
         metavar="NAME=VALUE",
         help="the change; repeatable (default: flip each rule that the text leaves open, in turn)",
     )
-    _add_study(
-        commands, "tournament", "rank strategies over every seating", _tournament, "an entrant; repeatable"
-    )
+    _add_study(commands, "tournament", "rank strategies over every seating", _tournament, "an entrant; repeatable")
     parser = _add_study(commands, "tune", "find the rules that come nearest to some targets", _tune)
     parser.add_argument(
         "--target",
@@ -81,9 +77,7 @@ def _add_settings(parser: Parser) -> None:
         help="simulate each cell until the 95%% interval is ± this; -n is then the cap",
     )
     add_format(parser)
-    add_out(
-        parser, "write CSV and PNG files to this folder, and save cells there so that a broken run resumes"
-    )
+    add_out(parser, "write CSV and PNG files to this folder, and save cells there so that a broken run resumes")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="measure the cells on this Dask cluster")
 
 
