@@ -10,6 +10,7 @@ import numpy as np
 
 from ..._core.jit import Array
 from ..._core.options import Scalar
+from ..._core.progress import note
 from ..._core.settings import read_threads
 from ..._core.workers import Threads, in_order
 from . import store
@@ -17,12 +18,14 @@ from .board import board_of
 from .game import MAX_GUESSES, Hells
 from .lookahead import forecast, total_guesses
 from .ranking import UNIT, best_guesses
+from .rules import count_codes
 from .tree import Played, Tree, grow
 
 _ENTRANTS = 64
 _WIDTHS = (1, 4, 16)  # guesses tried at each later position, heat by heat
 _EFFORT = 170_000  # scorings in a heat, for each candidate
 _THREADED = 25  # fewer candidates than this are not worth a thread's while
+_QUICK = 2_000  # codes that are searched in a few seconds
 _PROVEN = {Hells(layers=6): 5_625}  # the published optimum of classic Mastermind, over all its secrets
 
 _found: dict[Hells, Tree] = {}
@@ -83,7 +86,9 @@ def search_tree(game: Hells) -> Tree:
         return guesses[-1]
 
     if stored_tree(game) is None:
-        _found[game] = grow(board_of(game), choose, MAX_GUESSES, "Searching (once for these rules)")
+        if count_codes(game) > _QUICK:
+            note("searching these rules for the first time, which can take a minute. The tree is then kept.")
+        _found[game] = grow(board_of(game), choose, MAX_GUESSES, "Searching")
         store.save(game, guesses)
     return _found[game]
 
@@ -93,5 +98,5 @@ def verdict(game: Hells, tree: Tree) -> tuple[str, dict[str, Scalar]]:
     total, codes = int(tree.needed.sum()), len(tree.needed)
     proven = total in (_PROVEN.get(game), 2 * codes - 1)  # no tree can find more than one secret at once
     claim = "that is the proven optimum" if proven else "that is the best it found, and a better tree may exist"
-    note = f"With no guess limit, search takes {total:,} guesses over all {codes:,} secrets: {claim}."
-    return note, {"search_total": total, "search_proven": proven}
+    told = f"With no guess limit, search takes {total:,} guesses over all {codes:,} secrets: {claim}."
+    return told, {"search_total": total, "search_proven": proven}

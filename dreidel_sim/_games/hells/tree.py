@@ -29,7 +29,7 @@ def grow(board: Board, choose: Choose, limit: int, what: str = "Working out the 
     guesses, children, heard = array("i", [0]), array("i", [0]), array("i", [0])
     needed = np.zeros(len(board.places), np.int64)
     waiting: list[tuple[int, Played, Array]] = [(0, (), everything(board))]
-    with progress(what, len(needed), "secrets", logged=True) as advance:
+    with progress(what, len(needed), "secrets") as advance:
         while waiting:
             node, played, candidates = waiting.pop()
             guess = guesses[node] = choose(played, candidates)
