@@ -15,6 +15,10 @@ class Role(NamedTuple):
     catalogue: Mapping[str, str]
     takes_functions: bool = True
 
+    @property
+    def names(self) -> list[str]:
+        return [form.partition(":")[0].rstrip("[") for form in self.catalogue]
+
 
 class Strategy(NamedTuple):
     """A built-in `name:argument`, or a user's function."""
@@ -58,9 +62,8 @@ def read_strategy(role: Role, given: object) -> Strategy:
             raise InputError(f"{given} is not a function, so it cannot be a strategy.")
         return Strategy(str(given), function=function)
     name, colon, argument = (part.strip() for part in str(given).partition(":"))
-    names = [form.partition(":")[0].rstrip("[") for form in role.catalogue]
-    if (name := name.lower()) not in names:
-        raise unknown(f"{role.name} strategy", name, names)
+    if (name := name.lower()) not in role.names:
+        raise unknown(f"{role.name} strategy", name, role.names)
     return Strategy(name + colon + argument, name, argument if colon else None)
 
 

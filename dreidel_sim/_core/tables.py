@@ -34,8 +34,9 @@ def _columns(rows: Iterable[Row]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
-def csv_text(rows: Sequence[Row], columns: Sequence[str] | None = None) -> str:
-    columns = columns or _columns(rows)
+def csv_text(rows: Iterable[Row], columns: Sequence[str] | None = None) -> str:
+    if not columns:
+        columns = _columns(rows := list(rows))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_cell, columns))
@@ -43,7 +44,7 @@ def csv_text(rows: Sequence[Row], columns: Sequence[str] | None = None) -> str:
     return text.getvalue()
 
 
-def csv_bytes(rows: Sequence[Row], columns: Sequence[str] | None = None) -> bytes:
+def csv_bytes(rows: Iterable[Row], columns: Sequence[str] | None = None) -> bytes:
     """A CSV file. Excel reads UTF-8 only after a byte-order mark, so one is added when it matters."""
     text = csv_text(rows, columns)
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")

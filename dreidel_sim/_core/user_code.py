@@ -71,11 +71,11 @@ def failure(what: str, error: BaseException, when: str = "") -> InputError:
         cause, place = error.msg, source_line(error.filename, error.lineno)
     else:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_PACKAGE)]
-        own = [f for f in frames if f.filename.startswith("<") or _is_own_file(f.filename)] or frames
+        own = [f for f in frames if f.filename.startswith("<") or is_own_file(f.filename)] or frames
         cause, place = str(error), source_line(own[-1].filename, own[-1].lineno or 0) if own else ""
     message = f"{what} raised {type(error).__name__}" + (f": {cause}" if cause else "")
     return InputError(message + (f" ({when})" if when else "") + (f"\n  in {place}" if place else ""))
 
 
-def _is_own_file(filename: str) -> bool:
+def is_own_file(filename: str) -> bool:
     return filename.endswith(".py") and not filename.startswith(LIBRARIES)

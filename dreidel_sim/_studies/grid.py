@@ -69,10 +69,6 @@ def one_rule_set(game: Game, rules: Goals | None, study: str) -> Game:
     return games[0]
 
 
-def strategy_names(role: Role) -> list[str]:
-    return [form.partition(":")[0].rstrip("[") for form in role.catalogue]
-
-
 def strategy_choices(role: Role, given: object, folder: Path) -> list[Strategy]:
     """The different strategies that `given` lists, with the files that it names looked for in `folder`."""
     choices = gather(each for item in listed(given) for each in _strategies(role, item, folder))  # type: ignore[arg-type]
@@ -95,7 +91,7 @@ def _is_text(item: object) -> bool:
 
 def _strategies(role: Role, item: object, folder: Path) -> list[Strategy]:
     if _is_text(item):
-        return [read_strategy(role, text) for text in expand_strategies(str(item), strategy_names(role))]
+        return [read_strategy(role, text) for text in expand_strategies(str(item), role.names)]
     if isinstance(item, str) and role.takes_functions:
         if not callable(function := load(item, folder)):
             raise InputError(f"{item} is not a function, so it cannot be a strategy.")

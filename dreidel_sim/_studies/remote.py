@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from itertools import islice
 
 from .._core.errors import InputError
-from .._core.user_code import _is_own_file
+from .._core.user_code import is_own_file
 from .._core.version import VERSION
 from .cell import Cell, Record, Settings
 
@@ -26,7 +26,7 @@ def _pack(cell: Cell) -> bytes:
     homes = {getattr(function, "__module__", "") for function in functions}
     with ExitStack() as registered:
         for name in homes - cloudpickle.list_registry_pickle_by_value():
-            if _is_own_file(getattr(sys.modules.get(name), "__file__", None) or ""):
+            if is_own_file(getattr(sys.modules.get(name), "__file__", None) or ""):
                 cloudpickle.register_pickle_by_value(sys.modules[name])
                 registered.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
         try:
@@ -79,7 +79,9 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'dreidel-sim[cluster]'.") from None
+        raise InputError(
+            "--scheduler needs Dask: install the extra named cluster, or pip install distributed."
+        ) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:

@@ -94,10 +94,10 @@ class Study(ABC):
 
     def _tables(self) -> dict[str, bytes]:
         """The CSV files, by the ends of their names."""
-        return {".csv": csv_bytes(self.rows(), self.columns)}  # type: ignore[arg-type]
+        return {".csv": csv_bytes(self.rows(), self.columns)}
 
     def to_csv(self) -> str:
-        return csv_text(self.rows(), self.columns)  # type: ignore[arg-type]
+        return csv_text(self.rows(), self.columns)
 
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd

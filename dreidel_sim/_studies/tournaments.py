@@ -20,7 +20,7 @@ from .._core.tables import csv_bytes
 from .alternatives import MAX_CELLS
 from .cell import Cell
 from .differences import REAL, stretch, verdict
-from .grid import one_rule_set, strategy_choices, strategy_names
+from .grid import one_rule_set, strategy_choices
 from .runner import Runner
 from .scoreboard import Scoreboard, Weights, evenly
 from .study import LEVEL, Row, Study
@@ -53,7 +53,7 @@ def _entrants_by_role(roles: list[Role], given: Any, folder: Path) -> list[list[
     flat = [each for item in listed(given) for each in listed(item)]
     sides: list[list[Strategy]] = [[] for _ in roles]
     for entrant in strategy_choices(anyone, flat, folder) if flat else []:
-        fits = [role.takes_functions if entrant.function else entrant.name in strategy_names(role) for role in roles]
+        fits = [role.takes_functions if entrant.function else entrant.name in role.names for role in roles]
         sides[fits.index(True)].append(entrant)
     if not 2 <= max(map(len, sides)) <= MAX_ENTRANTS and not (len(sides) > 1 and all(len(s) == 1 for s in sides)):
         raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS} different entrants: name each with --strategy.")
@@ -163,7 +163,7 @@ class Tournament(Study):
 
     def _tables(self) -> dict[str, bytes]:
         rows = (row for result in self.results for row in result._tidy_rows())
-        seatings = csv_bytes(rows, self.columns[: -len(self.extra_columns)])  # type: ignore[arg-type]
+        seatings = csv_bytes(rows, self.columns[: -len(self.extra_columns)])
         return super()._tables() | {"_seatings.csv": seatings}
 
     def find(self, metric: str, role: str | None = None) -> list[Standing]:
