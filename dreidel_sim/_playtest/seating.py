@@ -119,7 +119,7 @@ def assumptions(games: Sequence[Logged], replays: Sequence[Replayed], evidence: 
         if not logged.players:
             assumed[each.game.seats, evidence if each.sound else "as the best fit"].append(each.name)
     said = [
-        f"{players} players in {'every game' if len(names) == len(games) else 'game ' + some(names)}, {why}"
+        f"{players} players in {'every game' if len(names) == len(games) else 'game' + 's' * (len(names) > 1) + ' ' + some(names)}, {why}"
         for (players, why), names in assumed.items()
     ]
     return [f"Assumed {'; '.join(said)}. To set it, give --rule players=N or a players column."] * bool(said)

@@ -77,6 +77,11 @@ def test_code_pages_are_told_from_the_names_and_owned_up_to(names, page):
     assert page in notes[0] and "--encoding" in notes[0]
 
 
+def test_one_name_typed_three_ways_is_one_player(check):
+    found = check("dreidel", "game,player,banked / 1,O'Neil,1 / １,B,1 / 1,o’neil,1 / 1,B,1 / 1, Ｏ'Neil,6")
+    assert list(found.players.turns) == [3, 2] and list(found.results.winner) == ["O'Neil"]
+
+
 def test_an_encoding_can_be_given(check):
     log = "game,player,banked\n1,Νίκος,4\n1,Ελένη,6".encode("cp1253")
     assert list(check("dreidel", log, encoding="cp1253").players.player) == ["Νίκος", "Ελένη"]
@@ -122,6 +127,7 @@ def test_rows_are_counted_as_a_spreadsheet_does(check):
         ("dreidel", "game,player,spins / 1,A,G,G,H", r"row 2, column C \(spins\): 'G' runs on"),
         ("dreidel", "game,player,banked,Banked / 1,A,3,4", "C and D are both headed"),
         ("dreidel", "game,player,banked,players / 1,A,3,3 / 1,B,3,4", r"row 3, column D \(players\)"),
+        ("dreidel", HEAD + "#REF!,A,GGH,3", "row 2.*names no game"),
         ("dreidel", HEAD, "no rows"),
         ("dreidel", "", "is empty"),
         ("dreidel", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),

@@ -57,6 +57,7 @@ def wrong_at_any_pot(game: Dreidel, turn: Turn) -> bool:
     return bool(ruling.faults)
 
 
+@lru_cache(maxsize=50_000)
 def _by_spins(game: Dreidel, start: int, faces: tuple[int, ...], written: int | None) -> Ruling:
     winnings, aside, pot, reclaim = 0, 0, start, game.reclaim_rule
     faults, choices, ample = list[str](), list[Choice](), True
@@ -85,6 +86,7 @@ def _by_spins(game: Dreidel, start: int, faces: tuple[int, ...], written: int | 
     return Ruling(winnings, False, tuple(faults), tuple(choices), bool(spun), ample)
 
 
+@lru_cache(maxsize=10_000)
 def _by_amount(game: Dreidel, pot: int, written: int) -> Ruling:
     if written == BUST:
         why = f"a pot of {pot} cannot put {game.bust_at} aside" if pot < game.bust_at else "this dreidel has no Shin"

@@ -4,6 +4,7 @@ This restates how a guess is answered. A property test holds it to `rules.fittin
 """
 
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class Codes:
     def __init__(self, game: Hells) -> None:
         codes = all_codes(game)
         self.game = game
+        self._demons = cache(self._earning_demon)
         self.index = {code: bit for bit, code in enumerate(codes)}
         self.all = (1 << len(codes)) - 1
         self._at = [  # [place][layer]: the codes with that layer there
@@ -31,7 +33,7 @@ class Codes:
     def fitting(self, guess: Code, heard: Answer) -> int:
         """The codes that, as the secret, would give this answer to this guess."""
         devils = [self._at[place][layer] for place, layer in enumerate(guess)]
-        demons = [self._demons(guess, place, devils) for place in range(len(guess))]
+        demons = [self._demons(layer, place, tuple(map(layer.__eq__, guess))) for place, layer in enumerate(guess)]
         if isinstance(heard, Counts):
             return self._exactly(heard.devils, devils) & self._exactly(heard.demons, demons)
         fits = self.all
@@ -39,18 +41,18 @@ class Codes:
             fits &= devil if mark == DEVIL else demon if mark == DEMON else self.all ^ (devil | demon)
         return fits
 
-    def _demons(self, guess: Code, place: int, devils: list[int]) -> int:
-        """The codes for which this place of the guess earns a Demon."""
-        layer, matched = guess[place], self.game.demons == "matched"
-        spare = self._at_least(
-            at[layer] for at, other in zip(self._at, guess, strict=True) if other != layer or not matched
-        )
-        earlier = [self.all ^ devils[before] for before in range(place) if matched and guess[before] == layer]
+    def _earning_demon(self, layer: int, place: int, played: tuple[bool, ...]) -> int:
+        """The codes that give a Demon at this place, to a guess that has its layer at the places `played`."""
+        matched = self.game.demons == "matched"
+        holding = [at[layer] for at in self._at]
+        spare = self._at_least(codes for codes, taken in zip(holding, played, strict=True) if not (matched and taken))
+        earlier = [self.all ^ holding[before] for before in range(place) if matched and played[before]]
         claimed = self._at_least(earlier)
         earned = 0
-        for count in range(min(len(earlier) + 1, len(spare) - 1)):  # more are spare than earlier places claim
+        for count in range(min(len(earlier) + 1, len(spare) - 1)):
+            # More of the layer are spare than the earlier places claim.
             earned |= spare[count + 1] & (claimed[count] ^ claimed[count + 1])
-        return earned & (self.all ^ devils[place])
+        return earned & (self.all ^ holding[place])
 
     def _at_least(self, sets: Iterable[int]) -> list[int]:
         """For each k, the codes in at least k of these sets. It ends on an empty one."""

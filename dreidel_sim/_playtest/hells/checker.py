@@ -1,6 +1,5 @@
 """From the columns of a Hells log to its findings."""
 
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -62,7 +61,6 @@ def _read_games(log: Log, game: Hells) -> list[Logged]:
         lenient = game.with_rules(repeats=True)
 
     def code(text: str) -> Code:
-        text = unicodedata.normalize("NFKC", text)
         return rules.read_code(lenient, (game.layers <= 9 and ungrouped(text)) or label(text))
 
     secrets = log.optional("secret", code)

@@ -47,7 +47,7 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
     except (LookupError, ValueError):
         raise InputError(f"Unknown encoding '{encoding}'. Try utf-8, utf-16, cp1252 or cp1255.") from None
     text = text.replace("\ufeff", "").rstrip("\x00\x1a")
-    if "\x00" in text:
+    if text.count("\x00") > text.count("\n") or re.search("[\x01-\x08]", text[:100]):  # a stray one is harmless
         raise InputError(f"{name} is not a text file or an xlsx workbook. Save the log as CSV or xlsx.")
     return text, notes
 

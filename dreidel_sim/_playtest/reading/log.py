@@ -66,7 +66,7 @@ class Log:
             first = next(filter(None, texts), "").casefold().rstrip(":")
             if headings and first == headings[0] and [text.casefold() for text in texts] == headings:
                 continue
-            if not first or (first in _TOTALS and not (keyed and all(texts[:2]))):
+            if not first or first.startswith("```") or (first in _TOTALS and not (keyed and all(texts[:2]))):
                 left_out.append(number)
                 continue
             if keyed and texts[0]:
@@ -148,7 +148,7 @@ class Log:
         return [same[name] for name in written]
 
     def games(self) -> list[Span]:
-        self.optional("game", str)
+        self.optional("game", _game_number)
         starts: dict[str, int] = {}
         for name, (index, *_) in self._spans:
             if not name:
@@ -161,6 +161,12 @@ class Log:
                     "could be the same game or a new one. Number each game once, and keep its rows together.",
                 )
         return self._spans
+
+
+def _game_number(text: str) -> str:
+    if re.fullmatch(r'#[A-Z/0]+[!?]|#?N/A|NAN|["〃-]', text.upper()):
+        raise InputError(f"'{text}' names no game. Write its number, or leave it empty to go on with the last.")
+    return text
 
 
 def _reads(read: Callable[[str], object], text: str) -> bool:
