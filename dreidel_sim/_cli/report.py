@@ -19,16 +19,12 @@ _PACE = 6
 
 
 def add_commands(commands: Commands) -> None:
-    parser = add_command(
-        commands, "report", "write the balance report: findings, charts and CSV files", _report
-    )
+    parser = add_command(commands, "report", "write the balance report: findings, charts and CSV files", _report)
     parser.add_argument("games", nargs="*", metavar="GAME", help=f"{GAMES} (default: {' '.join(_GAMES)})")
     add_rules(parser)
     add_strategies(parser, "how the table plays, seat by seat; like --rule, it needs a single GAME")
     add_sampling(parser)
-    parser.add_argument(
-        "--pace", default=_PACE, metavar="SECONDS", help=f"for a spin or roll (default: {_PACE})"
-    )
+    parser.add_argument("--pace", default=_PACE, metavar="SECONDS", help=f"for a spin or roll (default: {_PACE})")
     parser.add_argument("--out", default="results/report", metavar="DIR", help="default: results/report")
 
 
@@ -42,20 +38,24 @@ def _report(arguments: Arguments) -> str:
     if (arguments.rule or arguments.strategy) and len(arguments.games) != 1:
         flag = f"--rule {arguments.rule[0]}" if arguments.rule else f"--strategy {arguments.strategy[0]}"
         raise InputError(f"{flag} is for one game, so name exactly one: dreidel-sim report GAME {flag}")
+    if any(strategy.strip().lower() == "best-win" for strategy in arguments.strategy):
+        raise InputError(
+            "The report tries dozens of variants, and best-win fits few of them. Leave it out: "
+            "the section on playing to win measures it anyway."
+        )
     rules = read_pairs("--rule", arguments.rule)
     games = [find_game(name).with_rules(**rules) for name in dict.fromkeys(arguments.games or _GAMES)]
     if len({file_stem(game).lower() for game in games}) < len(games):
-        raise InputError(
-            "Two of these games share a name, and so would their files. Report on each by itself."
-        )
+        raise InputError("Two of these games share a name, and so would their files. Report on each by itself.")
     trials = None if arguments.n is None else read_trials(arguments.n)
     seed, threads = read_seed(arguments.seed), read_threads(arguments.threads)
-    pace = Number(0, above=True).check("--pace, in seconds,", arguments.pace)
+    pace = Number().check("--pace", arguments.pace)
     if not 0.01 <= pace <= 3600:
         raise InputError(f"--pace must be from 0.01 to 3,600 seconds, not '{arguments.pace}'.")
     folder = check_folder(arguments.out)
 
-    from .._report import Settings, write_report
+    from .._report import write_report
+    from .._report.bench import Settings
 
     settings = Settings(trials, seed, threads, pace)
     findings, path = write_report(games, arguments.strategy, settings, folder, _command(arguments, seed))

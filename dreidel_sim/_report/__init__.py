@@ -17,7 +17,7 @@ from . import dreidel, hells, own, traps
 from .bench import Bench, Settings
 from .chapter import Draft, ask
 from .check import check, metrics_csv
-from .words import rule_text
+from .words import listing, rule_text, seating
 
 _CHAPTERS = {Dreidel: dreidel.GAME, DreidelTurn: dreidel.TURN, Traps: traps.CHAPTER, Hells: hells.CHAPTER}
 _HOW_TO_READ = (
@@ -36,9 +36,7 @@ def write_report(
         for game, chapter in zip(games, chapters, strict=True)
     ]
     draft, sections = Draft(), []
-    with progress(
-        "Report", sum(len(each.questions) + 1 for each in chapters) + 1, "steps", logged=True
-    ) as step:
+    with progress("Report", sum(len(each.questions) + 1 for each in chapters) + 1, "steps", logged=True) as step:
         for bench, chapter in zip(benches, chapters, strict=True):
             # Rules or strategies that cannot be played at all are bad input, and stop the report here.
             bench.headline(bench.game, times=chapter.times)
@@ -57,7 +55,9 @@ def write_report(
     ]
     title = f"Balance report: {games[0].title}" if len(games) == 1 else "Balance report"
     variant = "".join(f"With {rule_text(game.changed_rules())}. " for game in games if game.changed_rules())
-    page = Page(title, variant + _HOW_TO_READ, draft.findings, sections, footer)
+    tables = [f"{seating(b.simulated.strategies)} in {b.game.title}" for b in benches if b.strategies]
+    play = f"Unless a finding names others, the strategies are {listing(tables)}. " if tables else ""
+    page = Page(title, variant + play + _HOW_TO_READ, draft.findings, sections, footer)
     return draft.findings, write_files(folder, draft.files | {"index.html": page.html()})[-1]
 
 
@@ -66,9 +66,7 @@ def _introduction(bench: Bench[Game]) -> list[Block]:
     lines = [f"Rules: {describe_rules(game)}"]
     lines += [f"Strategies: {' | '.join(result.strategies)}"] * bool(result.strategies)
     lines += [f"Simulated: {result.trials:,} {game.unit}"]
-    meanings = {
-        form.partition(":")[0]: (form, text) for r in game.roles() for form, text in r.catalogue.items()
-    }
+    meanings = {form.partition(":")[0]: (form, text) for r in game.roles() for form, text in r.catalogue.items()}
     played = dict.fromkeys(meanings[each.name] for each in bench.strategies if each.name in meanings)
     glossary = [f"Strategy {form}: {text}." for form, text in played]
     return [game.about, Code("\n".join(lines)), *glossary, *map(Remark, result.notes)]

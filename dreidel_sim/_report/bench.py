@@ -3,6 +3,7 @@
 Work is budgeted in estimated nanoseconds and never by the clock, so a seed always gives the same page.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,13 +20,13 @@ from .._core.strategies import Strategies, Strategy, assign
 from .facts import Run
 
 GAMES = 1_000_000  # in a headline run; -n scales the other runs in proportion
-_SIDE_GAMES = 400_000
+_SIDE_GAMES = 800_000
 _TRACED_GAMES = 10_000
-_PILOT_GAMES = 100
-_FEWEST_GAMES = 200
+_PILOT_GAMES = 30
+_FEW_GAMES = 200  # a small -n shrinks no side run below this
 _HEADLINE_WORK = 6e9
-_SIDE_WORK = 2e8
-_TRACED_MOVES = 200_000
+_SIDE_WORK = 5e8
+_TRACED_MOVES = 500_000
 
 Rules = TypeVar("Rules", bound=Game)
 Cost = Callable[[Result], float]  # the nanoseconds that one trial takes, judged from a pilot run
@@ -42,9 +43,7 @@ class Settings:
 class Bench(Generic[Rules]):
     """One game with the strategies at its table, and everything measured about it and its variants."""
 
-    def __init__(
-        self, game: Rules, strategies: Sequence[Strategy], settings: Settings, cost: Cost | None
-    ) -> None:
+    def __init__(self, game: Rules, strategies: Sequence[Strategy], settings: Settings, cost: Cost | None) -> None:
         self.game, self.strategies, self.settings = game, strategies, settings
         self.headlines: list[tuple[Result, Result | None]] = []  # simulated, and exact if within reach
         self.omissions: list[str] = []
@@ -73,23 +72,26 @@ class Bench(Generic[Rules]):
         """The headline run of the game itself, which has every distribution."""
         return self.headlines[0][0]
 
-    def measure(self, game: Game, strategies: Strategies = None, distributions: bool = False) -> Result:
-        """With no strategies named, those of the table."""
+    def measure(
+        self, game: Game, strategies: Strategies = None, *, distributions: bool = False, among: int = 1
+    ) -> Result:
+        """With no strategies named, those of the table. `among` runs that are averaged share one budget."""
         key, chosen = self._seated(game, strategies)
         if key not in self._results or (distributions and not self._results[key]._outcomes):
             match = game.bind(chosen)
-            self._results[key] = _solved(match, _SIDE_WORK, distributions) or self._sample(match, _SIDE_GAMES)
+            exact = _solved(match, _SIDE_WORK / math.sqrt(among), distributions)
+            self._results[key] = exact or self._sample(match, among)
         return self._results[key]
 
     def scout(self, game: Game) -> Result:
-        """A quick look on random numbers of its own, so that luck in a search is not reported as a result."""
-        return self._sample(game.bind(self._seated(game, None)[1]), _SIDE_GAMES // 4, stream=1)
+        """A quick look on random numbers of its own, so that luck in a search is not reported."""
+        return self._sample(game.bind(self._seated(game, None)[1]), among=8, stream=1)
 
     def trace(self, moves: str, summary: Callable[[Rules, list[Any]], Any]) -> tuple[Run, list[Any]]:
         """A summary of each game's events, for the first games that `trace` gives with this seed."""
         if summary not in self._traces:
             most = min(_TRACED_GAMES, _TRACED_MOVES / self.simulated.estimate(moves).value)
-            n = round(max(most * min(self._effort, 10), min(most, _FEWEST_GAMES), 10))
+            n = round(max(most * min(self._effort, 10), min(most, _FEW_GAMES), 10))
             match, rng = self.game.bind(self.strategies), np.random.default_rng(self.settings.seed)
             run = Run(self.game, match.strategies, n, self.settings.seed)
             self._traces[summary] = run, [summary(self.game, list(match.play(rng))) for _ in range(n)]
@@ -112,15 +114,16 @@ class Bench(Generic[Rules]):
     def _simulate(self, match: Match, trials: int, stream: int = 0) -> Result:
         return simulate_match(match, trials, self.settings.seed, self.settings.threads, stream=stream)
 
-    def _sample(self, match: Match, wanted: int, stream: int = 0) -> Result:
-        trials = self._affordable(match, wanted, _SIDE_WORK * wanted / _SIDE_GAMES)
-        return self._simulate(match, max(_FEWEST_GAMES, round(trials * self._effort)), stream)
+    def _sample(self, match: Match, among: int, stream: int = 0) -> Result:
+        trials = self._affordable(match, _SIDE_GAMES // among, _SIDE_WORK / among)
+        return self._simulate(match, max(min(trials, _FEW_GAMES), round(trials * self._effort)), stream)
 
     def _affordable(self, match: Match, wanted: int, work: float) -> int:
-        if not (self._cost and match.compiled):
-            return max(_FEWEST_GAMES, round(match.default_trials * min(1, wanted / GAMES)))
-        trials = work / self._cost(self._simulate(match, _PILOT_GAMES, stream=2))
-        return max(_FEWEST_GAMES, int(float(f"{min(wanted, trials):.2g}")))
+        if self._cost and match.compiled:
+            trials = min(wanted, work / self._cost(self._simulate(match, _PILOT_GAMES, stream=2)))
+        else:
+            trials = match.default_trials * min(1, wanted / GAMES)
+        return max(_PILOT_GAMES, int(float(f"{trials:.2g}")))
 
 
 def _solved(match: Match, work: float, distributions: bool) -> Result | None:

@@ -6,11 +6,12 @@ from typing import Any
 
 from .._core.page import Finding, Remark, Table
 from .._core.result import Result
-from .._core.tables import csv_bytes, rounded
+from .._core.tables import csv_bytes
 from .bench import Bench
 from .chapter import Answer, Attachment
 from .facts import Fact, fact
-from .words import counted, listing, seating
+from .plots import Bars, Point
+from .words import counted, listing, number, seating
 
 _ALARM = 2.3  # margins, or 4.5 standard errors: chance does that to one figure in 150,000
 _SHOWN = 3  # metrics of each run in the table; the CSV has all
@@ -37,8 +38,19 @@ def check(benches: Sequence[Bench[Any]]) -> Answer:
         )
         if worst > _ALARM:
             yield Finding("Simulated and exact figures disagree, so do not rely on this report.")
-        rows = [row for name, each in compared.items() for row in _rows(name, each)]
-        yield Table(("Game", "Figure", "Simulated", "95% interval", "Exact"), rows, "Simulated against exact")
+        shown = {name: [pair for pair in each if _is_shown(pair[0])][:_SHOWN] for name, each in compared.items()}
+        bars = [
+            Point(f"{simulated.run.game.name}: {_label(simulated)}", _error(simulated, exact))
+            for each in shown.values()
+            for simulated, exact in each
+        ]
+        xlabel = "Simulated less exact, in units of the simulation's ±"
+        caption = "The black line is the 95% interval, which should usually reach the exact value."
+        if bars:
+            yield Bars("errors", "Simulated against exact values", xlabel, "", bars, False, caption, [(0, "exact")])
+        for name, each in filter(lambda item: item[1], shown.items()):
+            rows = [(_label(a), number(a, 4), number(b, 4)) for a, b in each]
+            yield Table(("Figure", "Simulated", "Exact"), rows, name)
         table = [simulated.row() | {"exact_value": exact.value} for simulated, exact in pairs]
         yield Attachment("exact", csv_bytes(table))
     if unsolved := [_name(run) for run, exact in runs if not exact]:
@@ -61,12 +73,13 @@ def _miss(simulated: Fact, exact: Fact) -> float:
     return abs(exact.value - value) / (arm + 1e-9)
 
 
-def _rows(name: str, pairs: Sequence[tuple[Fact, Fact]]) -> list[tuple[str, ...]]:
-    firsts = [(a, b) for a, b in pairs if a.seat in (None, 1)][:_SHOWN]
-    rows = []
-    for simulated, exact in firsts:
-        value, interval = rounded(simulated.estimate)
-        figure = simulated.metric + ", seat 1" * bool(simulated.seat)
-        digits = len(value.partition(".")[2])
-        rows.append((name * (not rows), figure, value, interval, f"{exact.value:.{digits}f}"))
-    return rows
+def _is_shown(simulated: Fact) -> bool:
+    return simulated.seat in (None, 1) and simulated.estimate.stderr > 0
+
+
+def _label(figure: Fact) -> str:
+    return figure.metric.replace("_", " ") + ", seat 1" * bool(figure.seat)
+
+
+def _error(simulated: Fact, exact: Fact) -> Fact:
+    return simulated.less(exact).scaled(1 / simulated.estimate.margin, f"{simulated.metric}_error_in_margins")

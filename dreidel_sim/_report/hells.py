@@ -26,7 +26,7 @@ _GUESSERS = {
     _CAREFUL: "keeps notes, and plays any code that fits",
     _EXPERT: "an expert: plays the most telling code",
 }
-_EXPERT_CODES = 10_000  # past this, working out the expert's whole plan takes too long for a report
+_EXPERT_CODES = 21_000  # past this, working out the expert's whole plan takes too long for a report
 _HORIZON = 25  # guess limits shown, at the least
 
 
@@ -40,14 +40,9 @@ def _guessers(bench: Bench[Hells]) -> dict[str, StrategyLike]:
     return {name: name for name in names} | {bench.strategies[0].label: bench.strategies[0]}
 
 
-def _horizon(game: Hells) -> Hells:
-    """Guessers ignore the limit, so one run with a high limit gives the win rate at every lower one."""
-    return game.with_rules(guess_limit=min(MAX_GUESSES, max(_HORIZON, game.guess_limit + 5)))
-
-
 def _win_rates(bench: Bench[Hells]) -> dict[str, dict[int, Fact]]:
-    """By guesser and guess limit."""
-    game, rates = _horizon(bench.game), {}
+    """By guesser and limit. Guessers ignore the limit, so one run at the highest serves for every other."""
+    game, rates = bench.game.with_rules(guess_limit=MAX_GUESSES), {}
     for name, guesser in _guessers(bench).items():
         with bench.attempt(name):
             result = bench.measure(game, [guesser, bench.strategies[1]], distributions=True)
@@ -67,6 +62,7 @@ def _wins(bench: Bench[Hells]) -> Answer:
     game, rates = bench.game, _win_rates(bench)
     if not bench.headlines[0][1]:  # the closing check needs a guesser that draws no random numbers
         bench.headline(game, [_EXPERT if _EXPERT in rates else "first-consistent", bench.strategies[1]])
+    shown = max(_HORIZON, game.guess_limit + 5)
     limit, own = game.guess_limit, bench.strategies[0].label
     who = "a guesser who keeps notes" if own == _CAREFUL else f"the guesser {own}"
     yield Finding(
@@ -78,10 +74,9 @@ def _wins(bench: Bench[Hells]) -> Answer:
         "The guesser's win rate, by guess limit",
         "Guess limit (guesses)",
         "Share of games won",
-        [Point(x, rate, name) for name, curve in rates.items() for x, rate in curve.items()],
+        [Point(x, rate, name) for name, curve in rates.items() for x, rate in curve.items() if x <= shown],
         percent=True,
-        marks=[(limit, "")],
-        caption=f"The dotted line is the limit as played, {limit}.",
+        marks=[(limit, "as played")],
     )
     rows = [(name, _GUESSERS.get(name, "as given"), percent(curve[limit])) for name, curve in rates.items()]
     yield Table(("Guesser", "How it plays", f"Wins within {limit}"), rows)
@@ -96,11 +91,11 @@ def _stake(rate: Fact) -> str:
     """The stake at which the guesser breaks even: the odds of a win."""
     value, _, low, high = (p / (1 - p) if p < 1 - 1e-12 else math.inf for p in rate.estimate)
     if math.isinf(low):
-        return "none: it always wins"
+        return "unlimited (it always wins)"
     if not high:
-        return "none: it never wins"
+        return "nothing (it never wins)"
     if high > 1.5 * low:
-        return f"{low:,.3g} or more" if math.isinf(high) else f"between {_round(low)} and {_round(high)}"
+        return f"{_round(low)} or more" if math.isinf(high) else f"between {_round(low)} and {_round(high)}"
     return number(rate._replace(estimate=Estimate(value, math.nan, low, high)), 2 if value < 100 else 0)
 
 
@@ -112,26 +107,23 @@ def _bet(bench: Bench[Hells]) -> Answer:
     game, rates = bench.game, _win_rates(bench)
     even = game.stake / (1 + game.stake)  # the win rate at which the guesser's net is 0
     limits = {name: min(curve, key=lambda x: abs(curve[x].value - even)) for name, curve in rates.items()}
-    reached = {
-        name: max(rate.value for rate in curve.values()) >= even - 1e-9 for name, curve in rates.items()
-    }
+    reached = {name: max(rate.value for rate in curve.values()) >= even - 1e-9 for name, curve in rates.items()}
     texts = {
-        name: f"{limit}, winning {percent(rates[name][limit])}"
-        if reached[name]
-        else f"above {max(rates[name])}"
+        name: f"{limit}, winning {percent(rates[name][limit])}" if reached[name] else f"above {MAX_GUESSES}"
         for name, limit in limits.items()
     }
+    stakes = {name: _stake(curve[game.guess_limit]) for name, curve in rates.items()}
+    both = "{} for a guesser who keeps notes, and {} for one who remembers two answers."
     yield Finding(
-        f"At a stake of {game.stake:g} to 1, the guess limit nearest to an even bet is {texts[_CAREFUL]}, for a "
-        f"guesser who keeps notes, and {texts[_CASUAL]}, for one who remembers two answers."
+        f"At a stake of {game.stake:g} to 1, the guess limit nearest to an even bet is "
+        + both.format(*(limits[name] if reached[name] else texts[name] for name in (_CAREFUL, _CASUAL)))
     )
     yield Finding(
-        f"With the limit left at {game.guess_limit}, the even stake against the setter's 1 is "
-        f"{_stake(rates[_CAREFUL][game.guess_limit])} for the first and {_stake(rates[_CASUAL][game.guess_limit])} "
-        "for the second."
+        f"With a limit of {game.guess_limit}, the fair stake against the setter's 1 is "
+        + both.format(stakes[_CAREFUL], stakes[_CASUAL])
     )
-    rows = [(name, texts[name], _stake(curve[game.guess_limit])) for name, curve in rates.items()]
-    yield Table(("Guesser", "Most even limit", f"Even stake at a limit of {game.guess_limit}"), rows)
+    rows = [(name, texts[name], stakes[name]) for name in rates]
+    yield Table(("Guesser", "Most even limit", f"Fair stake at a limit of {game.guess_limit}"), rows)
     bars = [Point(f"{name}, limit {limit}", rates[name][limit]) for name, limit in limits.items()]
     title = "Each guesser's win rate at its most even limit"
     yield Bars("even_bet", title, "Share of games won", "", bars, True, marks=[(even, "even bet")])
@@ -149,9 +141,7 @@ def patterns(length: int, most: int, layers: int) -> Iterator[tuple[int, ...]]:
 def _secrets(bench: Bench[Hells]) -> Answer:
     game = bench.game
     shapes = patterns(game.length, game.length if game.repeats else 1, game.layers)
-    names = [
-        "".join(letter * n for letter, n in zip(ascii_uppercase, shape, strict=False)) for shape in shapes
-    ]
+    names = ["".join(letter * n for letter, n in zip(ascii_uppercase, shape, strict=False)) for shape in shapes]
     if len(names) == 1:
         yield f"Every secret has the pattern {names[0]} under these rules, so there are none to compare."
         return

@@ -1,21 +1,20 @@
 """The report's three kinds of chart. A chart's picture and its CSV come from the same points."""
 
+import math
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from .._core.charts import COLOURS, GREY, chart, curve, error_arms, png, whole_ticks
-from .._core.options import as_text
+from .._core.charts import COLOURS, GREY, chart, curve, error_arms, png
 from .._core.tables import csv_bytes
-from .._core.version import VERSION
-from .facts import Fact, Run, Spread
-from .words import seating
+from .facts import Fact, Spread
+from .small_print import small_print
 
 _WIDTH = 5.6  # inches: narrow, so that the labels stay legible on a phone
 _LABEL = 9  # points
@@ -46,11 +45,14 @@ class Plot(ABC):
     def _height(self) -> float:
         return 3.5
 
+    def _rows(self) -> Sequence[Point]:
+        return self.points
+
     def csv(self) -> bytes:
-        return csv_bytes([p.fact.row() | {"chart_series": p.series, "chart_x": p.x} for p in self.points])
+        return csv_bytes([p.fact.row() | {"chart_series": p.series, "chart_x": p.x} for p in self._rows()])
 
     def png(self) -> bytes:
-        footer = [_provenance([point.fact.run for point in self.points])]
+        footer = small_print([point.fact.run for point in self._rows()])
         with chart(size=(_WIDTH, self._height), footer=footer) as (figure, [axes]):
             figure.suptitle(textwrap.fill(self.title, 56), x=0.01, ha="left", weight="bold", fontsize=11)
             axes.set(xlabel=textwrap.fill(self.xlabel, 50), ylabel=textwrap.fill(self.ylabel, 34))
@@ -65,40 +67,59 @@ class Plot(ABC):
 
     def _upright(self, axes: Axes) -> None:
         axes.set_ylim(bottom=0)
-        whole_ticks(axes)
+        whole = all(isinstance(point.x, int) for point in self.points)
+        axes.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1))
         if self.percent:
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
-        for x, label in self.marks:
-            axes.axvline(x, color=GREY, linestyle=":", linewidth=1)
-            place: dict[str, Any] = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
-            axes.annotate(label, (x, 1), (2, 0), rotation=90, va="top", size=_LABEL, color=GREY, **place)
+            axes.yaxis.set_major_formatter(_percent_tick)
+        self._mark(axes)
+
+    def _mark(self, axes: Axes) -> None:
+        sides = ("center",) if len(self.marks) == 1 else ("right", "left")  # back to back, they cannot collide
+        for (x, label), side in zip(self.marks, sides, strict=False):
+            axes.axvline(x, color=GREY, linestyle=":", linewidth=1.2)
+            axes.text(x, 1.01, label, transform=axes.get_xaxis_transform(), ha=side, size=_LABEL, color=GREY)
 
 
 @dataclass(frozen=True)
 class Lines(Plot):
-    """A curve for each series, in its band, named at its end."""
+    """A curve for each series, in its band."""
 
-    levels: Sequence[Point] = ()  # a dashed level for some of the series
+    names: Literal["left", "right", "legend"] = "right"
+    best: Sequence[Point] = ()  # a dashed level for each series: what best play reaches
 
-    def csv(self) -> bytes:
-        return Plot.csv(Lines(self.name, "", "", "", [*self.points, *self.levels]))
+    def _rows(self) -> Sequence[Point]:
+        return [*self.points, *self.best]
 
     def _draw(self, axes: Axes) -> None:
-        ends = []
-        for index, (name, points) in enumerate(self._series().items()):
-            value, low, high = _intervals(points)
-            curve(axes, [point.x for point in points], value, low, high, index)
-            colour = COLOURS[index % len(COLOURS)]
-            ends.append((points[-1].x, round(value[-1], 3), value.mean(), name, colour))
-            for level in self.levels:
-                if level.series == name:
-                    axes.axhline(level.fact.value, color=colour, linestyle="--", linewidth=1)
+        series = self._series()
+        for index, (name, points) in enumerate(series.items()):
+            x = [point.x for point in points]
+            curve(axes, x, *_intervals(points), index=index, label=name)
+            for level in (point.fact.value for point in self.best if point.series == name):
+                axes.plot([x[0] - 0.3, x[-1] + 0.3], [level, level], "--", color=_colour(index), linewidth=1)
+        if self.best:
+            axes.plot([], [], "--", color=GREY, linewidth=1, label="best play")
         self._upright(axes)
-        top, floor = axes.get_ylim()[1], {}
-        for x, y, _, name, colour in sorted(ends, reverse=True):  # crowded labels stack downwards
-            floor[x] = min(y, floor.get(x, np.inf) - 0.065 * top)
-            place: dict[str, Any] = {"textcoords": "offset points", "annotation_clip": False}
-            axes.annotate(name, (x, floor[x]), (6, 0), color=colour, size=_LABEL, va="center", **place)
+        if self.names == "legend":
+            _legend(axes)
+        else:
+            self._name_curves(axes, series)
+
+    def _name_curves(self, axes: Axes, series: dict[str, list[Point]]) -> None:
+        end, side, away = (0, "right", -6) if self.names == "left" else (-1, "left", 6)
+        if self.names == "left":  # make room inside the axes
+            low, high = axes.get_xlim()
+            axes.set_xticks(sorted({point.x for point in self.points}))
+            axes.set_xlim(low - 0.22 * (high - low), high)
+        ends = [
+            (round(points[end].fact.value, 3), _intervals(points)[0].mean(), points[end].x, name, index)
+            for index, (name, points) in enumerate(series.items())
+        ]
+        height, spacing = math.inf, 0.065 * axes.get_ylim()[1]
+        for y, _, x, name, index in sorted(ends, reverse=True):
+            height = min(y, height - spacing)  # crowded labels stack downwards
+            style: dict[str, Any] = {"color": _colour(index), "size": _LABEL, "ha": side, "va": "center"}
+            axes.annotate(name, (x, height), (away, 0), textcoords="offset points", annotation_clip=False, **style)
 
 
 class Bars(Plot):
@@ -115,12 +136,9 @@ class Bars(Plot):
             value, low, high = _intervals(points)
             y = [names.index(point.x) + (index - (len(series) - 1) / 2) * thickness for point in points]
             arms = error_arms(value, low, high)
-            colour = COLOURS[index % len(COLOURS)]
-            bars = axes.barh(
-                y, value, thickness, xerr=arms if arms.any() else None, color=colour, label=label
-            )
-            texts = [f"{each:z.1%}" if self.percent else f"{each:z,.4g}" for each in value]
-            axes.bar_label(bars, texts, padding=3, size=_LABEL)
+            arms = arms if arms.any() else None
+            bars = axes.barh(y, value, thickness, xerr=arms, color=_colour(index), label=label)
+            axes.bar_label(bars, [self._figure(each) for each in value], padding=3, size=_LABEL)
         labels = [textwrap.fill(str(name), 22, break_on_hyphens=False) for name in names]
         axes.set_yticks(range(len(names)), labels, size=_LABEL + 0.5)
         axes.invert_yaxis()
@@ -131,17 +149,21 @@ class Bars(Plot):
         if all(point.fact.value >= 0 for point in self.points):
             axes.set_xlim(left=0)
         if self.percent:
-            axes.xaxis.set_major_formatter(PercentFormatter(1))
+            axes.xaxis.set_major_formatter(_percent_tick)
         if len(series) > 1:
-            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=_LABEL, borderaxespad=0)
-        for x, label in self.marks:
-            axes.axvline(x, color=GREY, linestyle=":", linewidth=1, zorder=0)
-            axes.text(x, 1.01, label, transform=axes.get_xaxis_transform(), ha="center", size=_LABEL, c=GREY)
+            _legend(axes)
+        self._mark(axes)
+
+    def _figure(self, value: float) -> str:
+        largest = max(abs(point.fact.value) for point in self.points)
+        if self.percent or not 0.1 <= largest < 1e9:
+            return f"{value:z.1%}" if self.percent else f"{value:z.3g}"
+        return f"{value:z,.{2 if largest < 20 else 1 if largest < 200 else 0}f}"
 
 
 @dataclass(frozen=True)
 class Columns(Plot):
-    """A histogram, or a figure for each seat. A column starts half a unit before its x."""
+    """A histogram. A column is `step` wide, and starts half a `unit` before its x."""
 
     step: float = 1
     unit: float = 1
@@ -152,16 +174,10 @@ class Columns(Plot):
         arms, thin = error_arms(value, low, high), {"linewidth": 0.8}
         axes.bar(x, value, 0.85 * self.step, yerr=arms, color=COLOURS[0], error_kw=thin)
         self._upright(axes)
-        if self.unit < 1:
-            axes.locator_params(axis="x", integer=False)
-        if (value < 0).any():
-            axes.autoscale(axis="y")
 
 
-def histogram(
-    name: str, title: str, xlabel: str, spread: Spread, unit: float = 1, caption: str = ""
-) -> Columns:
-    """The middle 99% or so of a distribution, with its median and 90th percentile. An outcome is `unit` wide."""
+def histogram(name: str, title: str, xlabel: str, spread: Spread, unit: float = 1, caption: str = "") -> Columns:
+    """All but the tails of a distribution, with its median and 90th percentile. An outcome is `unit` wide."""
     first, last = spread.reaching(0.0005), spread.reaching(0.995)
     # Spins come in threes, so bins that ignored the set would be ragged; wide ones are a multiple of 3.
     step = 1 if last - first < _MOST_BINS else 3 * ((last - first) // (3 * _MOST_BINS) + 1)
@@ -171,34 +187,25 @@ def histogram(
             shares[start] += share
     metric = f"{spread.metric}_probability"
     points = [Point(start * unit, spread.run.chance(metric, share)) for start, share in shares.items()]
-    marks = {spread.reaching(0.9) * unit: "9 in 10", spread.reaching(0.5) * unit: "median"}
+    median, most = spread.reaching(0.5) * unit, spread.reaching(0.9) * unit
+    marks = [(median, "median "), (most, " 90th percentile")]
     ylabel = f"Share of {spread.run.game.unit}"
-    return Columns(name, title, xlabel, ylabel, points, True, caption, [*marks.items()], step * unit, unit)
+    return Columns(name, title, xlabel, ylabel, points, True, caption, marks, step * unit, unit)
+
+
+def _colour(index: int) -> str:
+    return COLOURS[index % len(COLOURS)]
+
+
+def _percent_tick(share: float, _position: int) -> str:
+    return f"{share * 100:g}%"
+
+
+def _legend(axes: Axes) -> None:
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=4, fontsize=_LABEL, borderaxespad=0)
 
 
 def _intervals(points: Sequence[Point]) -> Any:
     """Values, lows and highs. An unbounded end is drawn at the value."""
     value, _, low, high = np.array([point.fact.estimate for point in points], float).T
     return value, np.where(np.isfinite(low), low, value), np.where(np.isfinite(high), high, value)
-
-
-def _provenance(runs: Sequence[Run]) -> str:
-    """The small print: rules, strategies, trials, seed and version. What varies is in the CSV."""
-
-    def few(values: Sequence[str], joint: str) -> str:
-        distinct = list(dict.fromkeys(values))
-        return joint.join(distinct if len(distinct) <= 5 else [*distinct[:2], "…", distinct[-1]])
-
-    game = runs[0].game
-    tables = [run.game.rules for run in runs if run.game.name == game.name]
-    rules = " ".join(f"{name}={few([as_text(each[name]) for each in tables], ',')}" for name in game.rules)
-    strategies = few([seating(run.strategies) for run in runs], ", ") or "none"
-    trials = sorted({run.trials for run in runs if run.trials})
-    how = ["exact (no trials, no seed)"] * any(not run.trials for run in runs)
-    if trials:
-        sizes = " to ".join(dict.fromkeys(f"{n:,}" for n in (trials[0], trials[-1])))
-        seed = next(run.seed for run in runs if run.trials)
-        how.append(f"{sizes} simulated {game.unit} a run, seed {seed}, with 95% intervals")
-    return (
-        f"{game.name}: {rules}. Strategies: {strategies}. Method: {' or '.join(how)}. dreidel-sim {VERSION}"
-    )

@@ -1,6 +1,7 @@
 """The ◆ readings that were assumed, ranked as `compare` ranks them: by the figure that each moves most."""
 
 import math
+import re
 from typing import Any, NamedTuple
 
 from .._core.page import Finding, Table
@@ -34,20 +35,22 @@ def _effect(base: Result, other: Result) -> tuple[Fact, str]:
     real = [key for key, shift in shifts.items() if abs(shift.value) > _SURE * shift.estimate.margin + 1e-9]
     if not real:
         if other.trials is None and base.trials is None:
-            return Fact(Run.of(other), "effect", None, Estimate.exact(0)), "nothing, under these rules"
-        hidden = max(
-            abs(each.value) + each.estimate.margin for each in shifts.values() if math.isfinite(each.value)
-        )
-        return Fact(
-            Run.of(other), "effect", None, Estimate(0, math.nan, 0, hidden)
-        ), "nothing that this run can see"
+            return Fact(Run.of(other), "effect", None, Estimate.exact(0)), "none, under these rules"
+        hidden = max(abs(each.value) + each.estimate.margin for each in shifts.values() if math.isfinite(each.value))
+        return Fact(Run.of(other), "effect", None, Estimate(0, math.nan, 0, hidden)), "none that this run can see"
     metric, seat = key = max(real, key=lambda key: round(abs(shifts[key].value), 9))
     value, stderr, *ends = shifts[key].estimate
     size = Estimate(abs(value), stderr, *sorted(map(abs, ends)))
     meaning = next(each.help for each in base.game.metrics() if each.name == metric)
-    show = percent if metric.endswith(("_rate", "_share", "_gap")) else number
-    what = meaning.partition(";")[0].partition(",")[0].partition(":")[0] + f" for seat {seat}" * bool(seat)
-    story = f"{what}, from {show(fact(base, *key))} to {show(fact(other, *key))}"
+    what = re.split("[,:;]", meaning)[0].removeprefix("the ").replace(
+        "how often", "share of games in which"
+    ) + f" for seat {seat}" * bool(seat)
+    before, after = fact(base, *key), fact(other, *key)
+    places = math.ceil(-math.log10(abs(after.value - before.value)))  # enough to tell the two apart
+    show, digits = (
+        (percent, max(1, places - 2)) if re.search("_(rate|share|gap)$", metric) else (number, max(2, places))
+    )
+    story = f"takes the {what} from {show(before, digits)} to {show(after, digits)}"
     return shifts[key]._replace(estimate=size), story
 
 
@@ -65,13 +68,11 @@ def readings(bench: Bench[Any]) -> Answer:
         first = found[0]
         if first.effect.value >= MATTERS:
             yield Finding(
-                f"Settle {first.other.partition('=')[0]} first: playing {first.other} instead of {first.assumed} "
-                f"moves one figure most, {first.story}."
+                f"Of the rules left open, “{first.other.partition('=')[0]}” matters most: playing {first.other} "
+                f"instead of {first.assumed} {first.story}."
             )
         else:
-            yield Finding(
-                f"No open reading of the rules was found to move any figure by {MATTERS:.0%} or more."
-            )
+            yield Finding(f"No open reading of the rules was found to move any figure by {MATTERS:.0%} or more.")
         yield Bars(
             "readings",
             "How much each other reading would change",
@@ -81,8 +82,9 @@ def readings(bench: Bench[Any]) -> Answer:
             percent=True,
             caption="A change in a rate is in points; any other is a share of the figure.",
         )
-        rows = [(rank, each.assumed, each.other, each.story) for rank, each in enumerate(found, 1)]
-        yield Table(("Rank", "Assumed", "Other reading", "What it moves most"), rows)
-    yield from (f"{name}: {option.help}." for name, option in game.options().items() if option.unsettled)
+        rows = [(f"{rank}. {each.other}", each.story) for rank, each in enumerate(found, 1)]
+        yield Table(("Other reading", "Its largest effect"), rows)
+    unsettled = {name: option.help for name, option in game.options().items() if option.unsettled}
+    yield Table(("Assumed", "What the rule decides"), [(f"{n}={game.rules[n]}", text) for n, text in unsettled.items()])
     if game.assumptions:
         yield f"Also assumed, with no option to change it: {' '.join(game.assumptions)}"

@@ -34,9 +34,7 @@ def fairness(bench: Bench[Any], results: Mapping[int, Result]) -> Answer:
     best, worst, table = highest(shares), lowest(shares), f"With {len(shares)} players"
     wins = f"seat {best.seat} wins {percent(best)} of games and seat {worst.seat} wins {percent(worst)}"
     if gap.estimate.high < FAIR:
-        yield Finding(
-            f"{table} the seats are close to even: their win shares differ by {points(gap)} at most."
-        )
+        yield Finding(f"{table} the seats are close to even: their win shares differ by {points(gap)} at most.")
     elif gap.estimate.low > 0:
         yield Finding(f"{table} the seat matters: {wins}.")
     else:
@@ -52,6 +50,7 @@ def fairness(bench: Bench[Any], results: Mapping[int, Result]) -> Answer:
             for share in by_seat(each, "win_share")
         ],
         percent=True,
+        names="left",
         caption="A fair game would be a level line.",
     )
     rows = [

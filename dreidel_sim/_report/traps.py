@@ -12,7 +12,7 @@ from .facts import Run, Spread, by_seat, fact
 from .plots import Bars, Lines, Point, histogram
 from .readings import TITLE, readings
 from .seats import by_players, fairness, length
-from .words import change, number, percent, points
+from .words import change, listing, number, percent, points
 
 _WINNERS = Traps.options()["winner"].readings
 _NANOSECONDS = 3  # a roll
@@ -21,9 +21,9 @@ _NANOSECONDS = 3  # a roll
 class Story(NamedTuple):
     """What the report needs from one traced game."""
 
-    gaps: list[int]  # the trap less the trip, after each roll. With no trap yet, the top of the die stands in
+    gaps: list[int]  # the trap less the trip, after each roll; 0 while there is no trap
     wait: int  # rolls after the first player goes out
-    refunds: int
+    refunds: list[bool]  # for each one, whether it came in time: on the last roll it changes nothing
     winners: dict[str, int | None]  # under each winner rule
 
 
@@ -32,9 +32,9 @@ def story(game: Traps, rolls: list[Any]) -> Story:
     tripper = next(roll.seat for roll in reversed(rolls) if roll.effect == "trip")
     seats = rules.Seats(last.markers, holder=last.holder - 1, tripper=tripper - 1)
     return Story(
-        gaps=[(roll.trap or game.die) - roll.trip for roll in rolls],
+        gaps=[roll.trap - roll.trip if roll.trap else 0 for roll in rolls],
         wait=len(rolls) - next(count for count, roll in enumerate(rolls, 1) if roll.out),
-        refunds=sum(roll.refunded is not None for roll in rolls),
+        refunds=[not roll.over for roll in rolls if roll.refunded],
         winners={rule: rules.winner(each, seats) for rule, each in _under_each_winner(game).items()},
     )
 
@@ -55,24 +55,17 @@ def _fair(bench: Bench[Traps]) -> Answer:
 def _long(bench: Bench[Traps]) -> Answer:
     yield from length(bench, "rolls")
     bars = [Point(f"{players} players", fact(each, "rolls")) for players, each in by_players(bench).items()]
-    yield Bars(
-        "length_by_players", "Length of a game, by size of table", "Rolls in a game, on average", "", bars
-    )
+    yield Bars("length_by_players", "Length of a game, by size of table", "Rolls in a game, on average", "", bars)
 
 
 def _gap(bench: Bench[Traps]) -> Answer:
     run, stories = _stories(bench)
     # Past the median, the games still going are a shrinking and unusual few.
     last = Spread.counted(run, "rolls", [len(each.gaps) for each in stories]).reaching(0.5)
-    gaps = [
-        Point(roll + 1, run.mean("gap", (each.gaps[roll] for each in stories if len(each.gaps) > roll)))
-        for roll in range(last)
-    ]
-    halved = next((each for each in gaps if each.fact.value <= gaps[0].fact.value / 2), gaps[-1])
-    stages = ", ".join(
-        f"{number(each.fact, 1)} after roll {each.x}"
-        for each in {p.x: p for p in (gaps[0], halved, gaps[-1])}.values()
-    )
+    by_roll = ([each.gaps[roll] for each in stories if len(each.gaps) > roll] for roll in range(last))
+    gaps = [Point(roll, run.mean("gap", filter(None, widths))) for roll, widths in enumerate(by_roll, 1) if any(widths)]
+    moments = {point.x: point.fact for point in (gaps[0], gaps[len(gaps) // 2], gaps[-1])}
+    stages = listing(f"{number(gap, 1)} after roll {roll}" for roll, gap in moments.items())
     yield Finding(f"The gap between trip and trap averages {stages}.")
     yield Lines(
         "gap",
@@ -80,8 +73,7 @@ def _gap(bench: Bench[Traps]) -> Answer:
         "Rolls so far",
         "Trap less trip (sides of the die)",
         gaps,
-        caption="The average over games still going, up to the median length. "
-        "Until there is a trap, the top of the die stands in for it.",
+        caption="The average over games that have a trap and are still going, up to the median length.",
     )
 
 
@@ -111,9 +103,12 @@ def _refund(bench: Bench[Traps]) -> Answer:
     )
     if bench.game.refund:
         run, stories = _stories(bench)
-        some = run.rate("refund_rate", [each.refunds > 0 for each in stories])
-        mean = run.mean("refunds", (each.refunds for each in stories))
-        yield f"A marker is given back in {percent(some)} of games, {number(mean)} times a game on average."
+        some = run.rate("timely_refund_rate", [any(each.refunds) for each in stories])
+        mean = run.mean("refunds", (len(each.refunds) for each in stories))
+        yield (
+            f"A marker is given back {number(mean)} times a game. In {percent(some)} of games that happens "
+            "before the last roll, in time to matter."
+        )
     else:
         yield Remark("These rules play without the refund. The figures show what adding it would do.")
     bars = [
@@ -121,9 +116,7 @@ def _refund(bench: Bench[Traps]) -> Answer:
         for label, result in (("with the refund", on), ("without", off))
         for share in by_seat(result, "win_share")
     ]
-    yield Bars(
-        "refund", "Win share by seat, with and without the refund", "Share of games won", "", bars, True
-    )
+    yield Bars("refund", "Win share by seat, with and without the refund", "Share of games won", "", bars, True)
 
 
 def _winner(bench: Bench[Traps]) -> Answer:
@@ -132,9 +125,7 @@ def _winner(bench: Bench[Traps]) -> Answer:
     agree = run.rate("all_agree", [len(set(each.values())) == 1 for each in winners])
     nobody = run.rate("no_winner_rate", [each["trap-holder"] is None for each in winners])
     differ = {
-        (a, b): run.rate(
-            "differ", [each[a] != each[b] and None not in (each[a], each[b]) for each in winners]
-        )
+        (a, b): run.rate("differ", [each[a] != each[b] and None not in (each[a], each[b]) for each in winners])
         for a, b in combinations(_WINNERS, 2)
     }
     yield Finding(
@@ -144,9 +135,7 @@ def _winner(bench: Bench[Traps]) -> Answer:
     meanings = ("the last player left", "the last one left, if holding the trap", "whoever set the last trip")
     yield Table(("Winner rule", "Who wins"), list(zip(_WINNERS, meanings, strict=True)))
     bars = [Point("All three name the same player", agree), Point("trap-holder names nobody", nobody)]
-    bars += [
-        Point(f"{a} and {b} name different players", each) for (a, b), each in differ.items() if each.value
-    ]
+    bars += [Point(f"{a} and {b} name different players", each) for (a, b), each in differ.items() if each.value]
     yield Bars("winner_rules", "The same games under each winner rule", "Share of games", "", bars, True)
 
 

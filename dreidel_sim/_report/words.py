@@ -13,7 +13,7 @@ def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str
     if math.isnan(value):
         return "unknown"
     if value and not 1e-6 < abs(value) < 1e12 and scale == 1 and margin < abs(value):
-        return f"{value:{sign}.3g}{unit}" + f" (± {margin:.1g})" * bool(margin)
+        return f"{value:{sign}.3g}{unit}" + f" (±{margin:.1g})" * bool(margin)
     # A rare thing must not read as 0, nor a near certainty as 100%.
     distance = min(abs(value), abs(100 - value)) if unit == "%" else abs(value)
     while digits < 6 and max(margin, 1e-7) < distance < 10**-digits:
@@ -23,11 +23,11 @@ def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str
         return text
     if not math.isfinite(margin):
         return f"{text} (too few trials to bound)"
-    return f"{text} (± {math.ceil(margin * 10**digits - 1e-9) / 10**digits:,.{digits}f})"
+    return f"{text} (±{math.ceil(margin * 10**digits - 1e-9) / 10**digits:,.{digits}f})"
 
 
-def percent(fact: Fact) -> str:
-    return _figure(fact, 1, 100, "%")
+def percent(fact: Fact, digits: int = 1) -> str:
+    return _figure(fact, digits, 100, "%")
 
 
 def points(fact: Fact) -> str:

@@ -1,6 +1,7 @@
 """The chapters on Dreidel-to-Go: the whole game, and one turn alone."""
 
 from ..._core.result import Result
+from ..._games.dreidel import Dreidel, DreidelTurn
 from ..chapter import Chapter
 from ..readings import TITLE, readings
 from ..seats import length
@@ -8,13 +9,15 @@ from .bias import bias
 from .fair import fair
 from .feel import feel
 from .skill import playing_to_win, skill
-from .stop import TURNS, stop
-
-_NANOSECONDS = 5  # a spin
+from .stop import TURNS, first_turn, stop
 
 
 def _cost(pilot: Result) -> float:
-    return _NANOSECONDS * pilot.estimate("spins").value
+    """The kernel takes a whole set at a time from a table, if the dreidel is fair and the table small."""
+    game = pilot.game
+    assert isinstance(game, Dreidel | DreidelTurn)
+    quick = len(set(game.chances)) == 1 and game.set_size <= 4 and first_turn(game).pot <= 60
+    return (5 if quick else 25) * pilot.estimate("spins").value
 
 
 GAME = Chapter(

@@ -84,9 +84,7 @@ def fair(bench: Bench[Dreidel]) -> Answer:
             f"and worst seats falls from {points(now)} to {points(best)}."
         )
     else:
-        sentence = (
-            f"None of the rule changes tried clearly narrows the gap between the seats, now {points(now)}."
-        )
+        sentence = f"None of the rule changes tried clearly narrows the gap between the seats, now {points(now)}."
         yield sentence if now.estimate.high < FAIR else Finding(sentence)
     bars = [Point(name, gap) for name, gap in {"as played": now, **gaps}.items()]
     yield Bars(

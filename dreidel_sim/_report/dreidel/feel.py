@@ -18,9 +18,7 @@ class Drama(NamedTuple):
 
 def drama(game: Dreidel, spins: list[Any]) -> Drama:
     everyone = (True,) * game.players
-    tables = [(game.points, everyone)] + [
-        (spin.scores, spin.playing) for spin in spins if spin.outcome == "bank"
-    ]
+    tables = [(game.points, everyone)] + [(spin.scores, spin.playing) for spin in spins if spin.outcome == "bank"]
     leader, lead_changes, trailed, before = None, 0, set(), game.points
     for scores, playing in tables:
         standing = {seat: score for seat, score in enumerate(scores, 1) if playing[seat - 1]}

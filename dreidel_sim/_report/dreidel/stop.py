@@ -15,7 +15,7 @@ from ..bench import Bench
 from ..chapter import Answer, Attachment
 from ..facts import Run, fact
 from ..plots import Lines, Point
-from ..words import counted, number, percent
+from ..words import number, percent, rule_text
 
 TURNS = 10  # millions, in the headline run
 _THRESHOLDS = 24  # on a chart; a larger pot gets a sample of them
@@ -32,11 +32,7 @@ def first_turn(game: Dreidel | DreidelTurn) -> DreidelTurn:
 
 def _spaced(last: int, count: int) -> list[int]:
     """From 1 to `last`: all of them, or about `count` that are closer at the low end."""
-    return (
-        list(range(1, last + 1))
-        if last <= count
-        else sorted({round(x) for x in np.geomspace(1, last, count)})
-    )
+    return list(range(1, last + 1)) if last <= count else sorted({round(x) for x in np.geomspace(1, last, count)})
 
 
 def by_threshold(bench: Bench[Any], turn: DreidelTurn) -> dict[int, Result]:
@@ -72,7 +68,7 @@ def stop(bench: Bench[Any]) -> Answer:
         bench.headline(turn, f"threshold:{threshold}", TURNS)
     simple = bench.measure(turn, f"threshold:{threshold}")
     yield Finding(
-        f"With {turn.pot} gelt in the pot, the best simple rule is to bank at {threshold} or more: it earns "
+        f"With {turn.pot:,} gelt in the pot, the best simple rule is to bank at {threshold:,} or more: it earns "
         f"{number(fact(simple, 'banked'))} gelt a turn and busts on Shin in {percent(fact(simple, 'bust_rate'))} "
         "of turns."
     )
@@ -98,7 +94,8 @@ def stop(bench: Bench[Any]) -> Answer:
             [Point(t, fact(each, metric), f"pot {pot}") for pot in pots for t, each in curves[pot].items()],
             percent=metric == "bust_rate",
             caption="A dashed line is best play at the pot of the same colour.",
-            levels=[Point(None, fact(each, metric), f"pot {pot}") for pot, each in best.items()],
+            names="legend",
+            best=[Point(None, fact(each, metric), f"pot {pot}") for pot, each in best.items()],
         )
     yield from _card(turn)
 
@@ -108,18 +105,16 @@ def _card(turn: DreidelTurn) -> Answer:
     entries = stop_card(turn, largest)
     context = Run(turn, ("best-ev",)).columns()
     yield Attachment("stop_card", csv_bytes([context | entry for entry in entries]))
-    cells = {pot: [each["banks"] for each in row] for pot, row in groupby(entries, lambda each: each["pot"])}
-    cells = {pot: row + ["–"] * (turn.bust_at - len(row)) for pot, row in cells.items()}  # too small a pot
+    cells = {pot: ["–"] * turn.bust_at for pot in range(1, largest + 1)}  # a small pot cannot fill every pile
+    for entry in entries:
+        cells[entry["pot"]][entry["aside"]] = "spin on" if entry["bank_at"] is None else entry["banks"]
     runs = [list(pots) for _, pots in groupby(cells, cells.get)]  # neighbouring pots often share a row
     shown = [runs[index - 1] for index in _spaced(len(runs), _CARD_ROWS)]
     rows = [(f"{pots[0]}" + f"–{pots[-1]}" * (len(pots) > 1), *cells[pots[0]]) for pots in shown]
-    yield (
-        "The stop card is best play for gelt. After a set, find the row for the pot that your turn began with "
-        "and the column for your aside pile: bank if your winnings are listed there, and otherwise spin on."
-    )
-    header = ("Pot at the start", *(f"{aside} aside" for aside in range(turn.bust_at)))
-    yield Table(header, rows, "Stop card: winnings at which to bank", card=True)
+    yield "The stop card is best play for gelt. Print it, and cut it out for the table."
+    header = ("Pot as your turn began", *(f"{aside} aside" for aside in range(turn.bust_at)))
+    caption = "Stop card: after a set, bank if your winnings are listed"
+    rules = {name: value for name, value in turn.changed_rules().items() if name != "pot"}
+    yield Table(header, rows, caption + f" ({rule_text(rules)})" * bool(rules), card=True)
     if len(shown) < len(runs) or largest < turn.pot:
-        yield Remark(
-            f"The card shows a sample of pots. Its CSV has all up to {counted(largest, 'gelt', 'gelt')}."
-        )
+        yield Remark(f"The card shows a sample of pots. Its CSV has every pot up to {largest}.")
