@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
 import numpy as np
 
@@ -66,6 +66,9 @@ def trace(match: Match, n: int, seed: int) -> pd.DataFrame:
     import pandas as pd
 
     frame = pd.DataFrame(events)
+    for name, kind in get_type_hints(type(events[0])).items():
+        if kind == int | None:  # or the gaps would turn seats and rolls into floats
+            frame[name] = frame[name].astype("Int64")
     frame.insert(0, "game", numbers)
     frame.attrs.update(provenance(match, n, seed).items())
     return frame

@@ -10,7 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from .._core.charts import COLOURS, chart, curve, error_arms, whole_ticks
+from .._core.charts import BLACK, COLOURS, chart, curve, error_arms, whole_ticks
 from .._core.game import Key, Metric
 from .._core.options import as_text
 from .._core.result import Result
@@ -18,6 +18,7 @@ from .study import Study, conditions
 
 _MOST_PANELS = 24
 _MOST_TICKS = 12
+_TABLE = "whole table"
 _NUMBER = re.compile(r"-?\d+(\.\d+)?(e[+-]?\d+)?")
 
 
@@ -50,7 +51,10 @@ def _split(axis: Axis) -> list[Axis]:
     varied = [index for index, column in enumerate(columns) if len(set(column)) > 1]
     blanks = dict(zip(varied, "xyzuvw", strict=False))
     form = "".join(blanks.get(index, piece) for index, piece in enumerate(pieces[0]))
-    parts = [Axis(f"{blank} in {axis.name} {form}", columns[index]) for index, blank in blanks.items()]
+    if form == f"{pieces[0][0]}:x":  # threshold:1..12 is just the threshold
+        parts = [Axis(axis.name.replace("strategy", pieces[0][0]), columns[2])]
+    else:
+        parts = [Axis(f"{blank} in {axis.name} {form}", columns[index]) for index, blank in blanks.items()]
     complete = math.prod(len(part.levels) for part in parts) == len(axis.levels)
     return parts if complete and all(part.is_numeric for part in parts) else [axis]
 
@@ -73,7 +77,7 @@ def _axes(study: Study) -> list[Axis]:
 def _figures(results: Sequence[Result], key: Key) -> np.ndarray:
     """Value, low and high for each cell; NaN where it has no such seat."""
     table = np.array([result._estimates.get(key, [np.nan] * 4) for result in results])[:, [0, 2, 3]]
-    return np.where(np.isfinite(table), table, np.nan)
+    return np.where(np.isfinite(table), table.round(10), np.nan)  # or rounding noise would fill a flat panel
 
 
 def name_ticks(axes: Axes, which: str, names: Sequence[str]) -> None:
@@ -92,13 +96,14 @@ def name_ticks(axes: Axes, which: str, names: Sequence[str]) -> None:
         )
 
 
-def _lines(axes: Axes, x: Axis, series: dict[str, np.ndarray], legend: str) -> None:
+def _lines(axes: Axes, x: Axis, series: dict[str, np.ndarray]) -> None:
     """Each series has value, low and high for each level of `x`."""
-    for index, (label, figures) in enumerate(series.items()):
+    for place, (label, figures) in enumerate(series.items()):
+        index = COLOURS.index(BLACK) if label == _TABLE else place
         if x.is_numeric:
             curve(axes, [float(level) for level in x.levels], *figures.T, index=index, label=label)  # type: ignore[misc]
         else:  # a line would suggest values between the named ones
-            places = np.arange(len(figures)) + 0.5 * (index - (len(series) - 1) / 2) / len(series)
+            places = np.arange(len(figures)) + 0.5 * (place - (len(series) - 1) / 2) / len(series)
             colour, marker = COLOURS[index % len(COLOURS)], "os"[index // len(COLOURS) % 2]
             axes.errorbar(
                 places,
@@ -114,8 +119,6 @@ def _lines(axes: Axes, x: Axis, series: dict[str, np.ndarray], legend: str) -> N
         axes.set_xlim(-0.5, len(x.levels) - 0.5)
     elif all(float(level).is_integer() for level in x.levels):
         whole_ticks(axes)
-    if len(series) > 1:
-        axes.legend(title=legend, fontsize=7, title_fontsize=7, ncols=1 + len(series) // 6)
 
 
 def _panel(axes: Axes, results: Sequence[Result], metric: Metric, x: Axis, y: Axis | None) -> None:
@@ -125,14 +128,14 @@ def _panel(axes: Axes, results: Sequence[Result], metric: Metric, x: Axis, y: Ax
     if y is None:
         order = np.argsort(x.places())
         seats.sort(key=lambda seat: not seat)  # the table comes last, so a seat has one colour throughout
-        series = {str(seat or "all"): _figures(results, (metric.name, seat or None))[order] for seat in seats}
-        _lines(axes, x, series, "seat")
+        series = {str(seat or _TABLE): _figures(results, (metric.name, seat or None))[order] for seat in seats}
+        _lines(axes, x, series)
     else:  # colour is taken, so one figure stands for the metric: the table's, or else the first seat's
         title += f" (seat {seats[0]})" * (seats[0] > 0)
         table = np.full((len(y.levels), len(x.levels), 3), np.nan)
         table[y.places(), x.places()] = _figures(results, (metric.name, seats[0] or None))
         if len(y.levels) <= len(COLOURS):
-            _lines(axes, x, dict(zip(y.levels, table, strict=True)), y.name)
+            _lines(axes, x, dict(zip(y.levels, table, strict=True)))
         else:
             image = axes.imshow(table[..., 0], origin="lower", aspect="auto", cmap="cividis")
             margin = np.nan_to_num(table[..., 2] - table[..., 1]).max() / 2
@@ -156,4 +159,7 @@ def plot_sweep(study: Study) -> Figure:
     with chart(len(metrics[:_MOST_PANELS]), size=(4.4, 3.3), footer=footer) as (figure, panels):
         for panel, metric in zip(panels, metrics, strict=False):
             _panel(panel, study.results, metric, x, y)
+        handles, labels = max((panel.get_legend_handles_labels() for panel in panels), key=lambda each: len(each[1]))
+        if len(labels) > 1:  # one key for all the panels, where it can cover no curve
+            figure.legend(handles, labels, title=y.name if y else "seat", loc="outside right upper", fontsize=9)
     return figure
