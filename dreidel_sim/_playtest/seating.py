@@ -118,10 +118,10 @@ def assumptions(games: Sequence[Logged], replays: Sequence[Replayed], evidence: 
     for logged, each in zip(games, replays, strict=True):
         if not logged.players:
             assumed[each.game.seats, evidence if each.sound else "as the best fit"].append(each.name)
-    said = [
-        f"{players} players in {'every game' if len(names) == len(games) else 'game' + 's' * (len(names) > 1) + ' ' + some(names)}, {why}"
-        for (players, why), names in assumed.items()
-    ]
+    said = []
+    for (players, why), names in assumed.items():
+        where = "every game" if len(names) == len(games) else f"game{'s' * (len(names) > 1)} {some(names)}"
+        said.append(f"{players} players in {where}, {why}")
     return [f"Assumed {'; '.join(said)}. To set it, give --rule players=N or a players column."] * bool(said)
 
 

@@ -9,6 +9,8 @@ def shown(listing: Listing, limit: int) -> tuple[list[str], list[list[str]], str
     """The header, the first rows as text, and the caption. A column with nothing in it is left out."""
     rows = listing.rows[:limit]
     columns = [name for name in listing.columns if any(row.get(name) is not None for row in rows)]
+    if "games" in columns and len({row["players"] for row in listing.rows}) == 1:  # the same on every row
+        columns = [name for name in columns if name not in ("players", "games")]
     captions = [listing.caption]
     if len(listing.rows) > limit:
         captions.append(f"The first {limit} of {len(listing.rows):,} rows: --out and --format json give them all")

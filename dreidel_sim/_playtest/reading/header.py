@@ -88,7 +88,7 @@ def _best_header(sheet: Sheet, layout: Layout) -> list[_Header]:
         if places:
             headers.append(_Header(sheet, row, places, missing))
     # Of two alike, the first is a title: "Spins" above "face".
-    return sorted(headers[::-1], key=lambda header: (len(header.missing), -len(header.places)))[:1]
+    return sorted(headers, key=lambda header: (len(header.missing), -len(header.places), -header.row[0]))[:1]
 
 
 def _choose(found: Sequence[_Header], file: str) -> _Header:
