@@ -21,7 +21,7 @@ from .words import listing, rule_text, seating
 
 _CHAPTERS = {Dreidel: dreidel.GAME, DreidelTurn: dreidel.TURN, Traps: traps.CHAPTER, Hells: hells.CHAPTER}
 _HOW_TO_READ = (
-    "A figure with ± comes from simulated games, and the truth lies that close 19 times in 20; "
+    "A figure with a ± or a range comes from simulated games, and the truth lies within it 19 times in 20; "
     "for a percentage the ± is in points. Other figures are exact, or too steady to need one."
 )
 

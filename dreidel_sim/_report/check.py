@@ -44,7 +44,7 @@ def check(benches: Sequence[Bench[Any]]) -> Answer:
             for each in shown.values()
             for simulated, exact in each
         ]
-        xlabel = "Simulated less exact, in units of the simulation's ±"
+        xlabel = "Simulated less exact, in margins of error"
         caption = "The black line is the 95% interval, which should usually reach the exact value."
         if bars:
             yield Bars("errors", "Simulated against exact values", xlabel, "", bars, False, caption, [(0, "exact")])

@@ -94,7 +94,8 @@ class Lines(Plot):
         series = self._series()
         for index, (name, points) in enumerate(series.items()):
             x = [point.x for point in points]
-            curve(axes, x, *_intervals(points), index=index, label=name)
+            value, low, high = _intervals(points)
+            curve(axes, x, value, low, high, index, name)
             for level in (point.fact.value for point in self.best if point.series == name):
                 axes.plot([x[0] - 0.3, x[-1] + 0.3], [level, level], "--", color=_colour(index), linewidth=1)
         if self.best:
@@ -139,7 +140,7 @@ class Bars(Plot):
             arms = arms if arms.any() else None
             bars = axes.barh(y, value, thickness, xerr=arms, color=_colour(index), label=label)
             axes.bar_label(bars, [self._figure(each) for each in value], padding=3, size=_LABEL)
-        labels = [textwrap.fill(str(name), 22, break_on_hyphens=False) for name in names]
+        labels = [_wrapped(name) for name in names]
         axes.set_yticks(range(len(names)), labels, size=_LABEL + 0.5)
         axes.invert_yaxis()
         axes.margins(x=0.18)
@@ -147,7 +148,7 @@ class Bars(Plot):
         axes.grid(axis="x")
         axes.locator_params(axis="x", nbins=5)
         if all(point.fact.value >= 0 for point in self.points):
-            axes.set_xlim(left=0)
+            axes.set_xlim(0, None if any(_intervals(self.points)[2]) else 1)
         if self.percent:
             axes.xaxis.set_major_formatter(_percent_tick)
         if len(series) > 1:
@@ -158,7 +159,7 @@ class Bars(Plot):
         largest = max(abs(point.fact.value) for point in self.points)
         if self.percent or not 0.1 <= largest < 1e9:
             return f"{value:z.1%}" if self.percent else f"{value:z.3g}"
-        return f"{value:z,.{2 if largest < 20 else 1 if largest < 200 else 0}f}"
+        return f"{value:z,.{sum(largest < size for size in (1, 20, 200))}f}"
 
 
 @dataclass(frozen=True)
@@ -193,11 +194,16 @@ def histogram(name: str, title: str, xlabel: str, spread: Spread, unit: float = 
     return Columns(name, title, xlabel, ylabel, points, True, caption, marks, step * unit, unit)
 
 
+def _wrapped(name: str) -> str:
+    """A long head start breaks after a slash, never inside a number."""
+    return textwrap.fill(name.replace("/", "/ "), 24, break_on_hyphens=False).replace("/ ", "/")
+
+
 def _colour(index: int) -> str:
     return COLOURS[index % len(COLOURS)]
 
 
-def _percent_tick(share: float, _position: int) -> str:
+def _percent_tick(share: float, _position: float) -> str:
     return f"{share * 100:g}%"
 
 

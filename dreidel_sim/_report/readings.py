@@ -82,7 +82,7 @@ def readings(bench: Bench[Any]) -> Answer:
             percent=True,
             caption="A change in a rate is in points; any other is a share of the figure.",
         )
-        rows = [(f"{rank}. {each.other}", each.story) for rank, each in enumerate(found, 1)]
+        rows = [(f"{rank}.\N{NO-BREAK SPACE}{each.other}", each.story) for rank, each in enumerate(found, 1)]
         yield Table(("Other reading", "Its largest effect"), rows)
     unsettled = {name: option.help for name, option in game.options().items() if option.unsettled}
     yield Table(("Assumed", "What the rule decides"), [(f"{n}={game.rules[n]}", text) for n, text in unsettled.items()])

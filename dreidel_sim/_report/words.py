@@ -14,6 +14,8 @@ def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str
         return "unknown"
     if value and not 1e-6 < abs(value) < 1e12 and scale == 1 and margin < abs(value):
         return f"{value:{sign}.3g}{unit}" + f" (±{margin:.1g})" * bool(margin)
+    if 10 <= margin < math.inf:
+        digits = 0
     # A rare thing must not read as 0, nor a near certainty as 100%.
     distance = min(abs(value), abs(100 - value)) if unit == "%" else abs(value)
     while digits < 6 and max(margin, 1e-7) < distance < 10**-digits:
@@ -23,6 +25,9 @@ def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str
         return text
     if not math.isfinite(margin):
         return f"{text} (too few trials to bound)"
+    low, high = fact.estimate.low * scale, fact.estimate.high * scale
+    if margin > 2 * min(value - low, high - value) and margin > 5 * 10**-digits:  # too lopsided for a ±
+        return f"{text} ({low:z,.{digits}f} to {high:z,.{digits}f})".replace("-", "−")
     return f"{text} (±{math.ceil(margin * 10**digits - 1e-9) / 10**digits:,.{digits}f})"
 
 

@@ -114,6 +114,7 @@ def test_percentiles_are_bracketed():
         (Estimate.exact(0.99996), "99.996%"),
         (Estimate.exact(0.00002), "0.002%"),
         (Estimate(0.5, 0.001, 0.4979, 0.5021), "50.0% (±0.3)"),
+        (Estimate(1, 0, 0.963, 1), "100.0% (96.3 to 100.0)"),
         (Estimate(0.5, math.nan, 0, math.inf), "50.0% (too few trials to bound)"),
     ],
 )
