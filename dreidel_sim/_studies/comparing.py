@@ -54,6 +54,8 @@ class Comparison(Study):
         self, game: Game, strategies: Any, rules: Goals | None, against: Goals | None, folder: Path = Path()
     ) -> None:
         base = one_rule_set(game, rules, self.kind)
+        if isinstance(against, Game):
+            raise InputError('against takes the changes and not a whole game, as in against={"players": 3}.')
         changes = read_pairs("--against", {} if against is None else against)
         self._of_readings = not changes
         others = rule_sets(base, changes) if changes else _other_readings(base)
@@ -90,8 +92,15 @@ class Comparison(Study):
         verdicts = {key: SAME if alike else verdict(each, widen) for key, each in differences.items()}
         real = {key: effect_size(key, before, after) for key in verdicts if verdicts[key] == REAL}
         biggest = max(real, key=lambda key: round(real[key], 9), default=None)
-        name = describe({name: value for name, value in other.rules.items() if value != base.rules[name]})
-        return Change(name or "no change", other, differences, verdicts, real[biggest] if biggest else 0.0, biggest)
+        return Change(self._name(other.game), other, differences, verdicts, real[biggest] if biggest else 0.0, biggest)
+
+    def _name(self, other: Game) -> str:
+        changes = {name: value for name, value in other.rules.items() if value != self.game.rules[name]}
+        return describe(changes) or "no change"
+
+    def row_names(self) -> Iterator[Row]:
+        changes = ["baseline", *(self._name(cell.game) for cell in self.cells[1:])]
+        return (row | {"change": change} for row, change in zip(super().row_names(), changes, strict=True))
 
     @staticmethod
     def _is_idle(change: Change) -> bool:
@@ -108,6 +117,8 @@ class Comparison(Study):
                 yield row | {"verdict": change.verdicts.get(key, "nothing to compare with")}
 
     def _finding(self, change: Change) -> str:
+        if change.result.rules == self.game.rules:
+            return "was made: these are the rules as given."
         if self._is_idle(change):
             if trials := change.result.trials:
                 return f"had no effect at all in {trials:,} {self.game.unit} on the same random numbers."

@@ -9,6 +9,7 @@ from .._core.options import Choice, Number, Whole, as_text
 from .._core.settings import Figure, read_figure
 from .._core.statistics import Estimate
 from .._core.tables import rounded
+from .alternatives import MAX_CELLS
 from .grid import describe
 from .study import LEVEL, Row, Study, line_up
 
@@ -77,10 +78,15 @@ def _read_where(study: Study, where: object) -> dict[str, Any]:
             raise unknown("column in where", name, columns)
         if name in options:
             found[name] = options[name].kind.show(options[name].kind.check(name, value))
-    known = {name: value for name, value in found.items() if name in options or name == "strategies"}
-    rows = (cell.game.rules | {"strategies": " | ".join(cell.labels)} for cell in study.cells)
-    if not any(all(_same(name, row[name], value) for name, value in known.items()) for row in rows):
-        raise InputError(f"No cell of this study has {describe(known)}: mend the where, or the alternatives.")
+    known = {name: value for name, value in found.items() if name != "rank"}
+    if not any(all(_same(name, row[name], value) for name, value in known.items()) for row in study.row_names()):
+        example = describe({name: value for name, value in next(study.row_names()).items() if name in known})
+        raise InputError(
+            f"No cell of this study has {describe(known)}; the first has {example}. "
+            "Mend the where, or the alternatives."
+        )
+    if "rank" in found:
+        found["rank"] = Whole(1, MAX_CELLS).check("rank", found["rank"])
     return found
 
 

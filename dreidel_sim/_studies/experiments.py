@@ -1,6 +1,7 @@
 """Experiment files: a study's arguments in TOML, and what must stay true of its result."""
 
 import codecs
+import os
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -89,6 +90,8 @@ def _plan(document: dict[str, Any], folder: Path) -> Study:
 
 def run_experiment(path: PathLike, **overrides: Any) -> Study:
     """Check the whole file, conduct its study, and hold the result against its expectations."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"An experiment must be the name of a TOML file, not a {type(path).__name__}.")
     path = Path(path).expanduser()
     with blaming(str(path)):
         document = _read(path)

@@ -45,7 +45,8 @@ class Runner:
         self._drawn = seed is None
         if self._drawn and self._journal:
             seed = self._journal.seed
-        goals = read_goals(cells[0].game, "precision", precision or {}, Number(0, above=True))
+        smallest = min((cell.game for cell in cells), key=lambda game: game.seats) if precision else cells[0].game
+        goals = read_goals(smallest, "precision", precision or {}, Number(0, above=True))
         trials = None if n is None else read_trials(n)
         self._settings = Settings(trials, read_seed(seed), METHODS.check("method", method), goals)
         self._said: set[str | None] = {None}

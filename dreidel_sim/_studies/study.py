@@ -92,6 +92,10 @@ class Study(ABC):
         """The table's metrics, if they are not the game's own."""
         return None
 
+    def row_names(self) -> Iterator[Row]:
+        """The rules and labels that the table's rows can have, as far as they are known before any work."""
+        return (cell.game.rules | {"strategies": " | ".join(cell.labels)} for cell in self.cells)
+
     def _tables(self) -> dict[str, bytes]:
         """The CSV files, by the ends of their names."""
         return {".csv": csv_bytes(self.rows(), self.columns)}

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 MAX_ENTRANTS = 100
 _FULL_EFFORT = 32  # seatings; more of them share the effort that these would get
 _MOST_THINNING = 100
+_EVERYONE = "all entrants"
 
 
 class Standing(NamedTuple):
@@ -94,6 +95,11 @@ class Tournament(Study):
 
     def metric_names(self) -> list[str]:
         return [self.score, "head_to_head", "skill_gap", *["by_seat", "seat_gap"] * self.rotating]
+
+    def row_names(self) -> Iterator[Row]:
+        for role, side in zip(self.roles, self.sides, strict=True):
+            for entrant, opponent in product([*(each.label for each in side), _EVERYONE], self.sides[-1]):
+                yield self.game.rules | {"strategies": entrant, "role": role.name, "opponent": opponent.label}
 
     def _measure(self, runner: Runner) -> None:
         self.results = runner.measure(self.cells, "Playing")
@@ -159,7 +165,7 @@ class Tournament(Study):
             }
             figure = {"metric": each.metric, "seat": each.seat, **each.estimate._asdict()}
             extra = {"role": each.role, "opponent": each.opponent or None, "rank": each.rank}
-            yield context | run | {"strategies": each.entrant or "all entrants"} | figure | extra
+            yield context | run | {"strategies": each.entrant or _EVERYONE} | figure | extra
 
     def _tables(self) -> dict[str, bytes]:
         rows = (row for result in self.results for row in result._tidy_rows())

@@ -16,7 +16,7 @@ from .._core.tables import aligned, rounded
 from .alternatives import MAX_CELLS
 from .grid import grid
 from .runner import Runner
-from .study import Row, Study
+from .study import LEVEL, Row, Study
 
 if TYPE_CHECKING:
     import matplotlib.figure
@@ -47,7 +47,7 @@ class Tuning(Study):
         folder: Path = Path(),
     ) -> None:
         super().__init__([cell._replace(thinning=_FIRST_LOOK) for cell in grid(game, rules, strategies, folder)])
-        smallest = min((cell.game for cell in self.cells), key=lambda each: len(each.roles()))
+        smallest = min((cell.game for cell in self.cells), key=lambda each: each.seats)
         self.targets = read_goals(smallest, "target", {} if targets is None else targets, Number())
         if not self.targets:
             raise InputError("tune needs something to aim at: add a target, as --target METRIC=VALUE.")
@@ -112,8 +112,16 @@ class Tuning(Study):
             aligned(("rank", "choice", "metric", "target", "value", "95% interval"), table),
         ]
 
+    def _is_a_share(self, metric: str) -> bool:
+        values = (each.value for result in self.results for key, each in result._estimates.items() if key[0] == metric)
+        return not any(value < -LEVEL or value > 1 + LEVEL for value in values)
+
     def notes(self) -> list[str]:
-        notes = []
+        notes = [
+            f"{figure} never passes 1 here. If the target of {target:g} means {target:g}%, give {target / 100:g}."
+            for figure, target in self.targets.items()
+            if 1 < target <= 100 and self._is_a_share(figure.metric)
+        ]
         if any(result.trials for result in self.best):
             notes.append("The simulated finalists were measured again on fresh random numbers, shown here.")
             if len(self.best) > 1 and self.miss(self.best[1]).low < self.miss(self.best[0]).high:

@@ -86,3 +86,25 @@ def test_a_designers_own_game_takes_part():
         ds.compare(die)
     with pytest.raises(ds.InputError, match="takes no strategy"):
         ds.tournament(die, [])
+
+
+def test_a_target_typed_as_a_percentage_is_queried():
+    def notes(**targets):
+        return ds.tune("dreidel-turn", "threshold:2..4", targets=targets).attrs["notes"]
+
+    assert notes(bust_rate=50) == ["bust_rate never passes 1 here. If the target of 50 means 50%, give 0.5."]
+    assert notes(bust_rate=0.5, banked=50) == []
+
+
+@pytest.mark.parametrize("players", ["2,3", "3,2"])
+def test_a_goal_needs_its_seat_in_every_cell(players):
+    with pytest.raises(ds.InputError, match="from 1 to 2"):
+        ds.tune("traps", rules={"players": players}, targets={"win_share:3": 0.3})
+    with pytest.raises(ds.InputError, match="from 1 to 2"):
+        ds.sweep("traps", rules={"players": players}, precision={"win_share:3": 0.1})
+
+
+def test_against_must_be_changes(capsys):
+    assert "no change was made" in run(capsys, "compare", "dreidel-turn", "--against", "pot=20")[1]
+    with pytest.raises(ds.InputError, match="not a whole game"):
+        ds.compare("dreidel", against=ds.Dreidel(players=2))

@@ -129,3 +129,30 @@ def test_mistakes_are_named_with_the_file_before_any_work(capsys, write, tmp_pat
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(ds.InputError, match=r"absent\.toml: Cannot read"):
         ds.run(tmp_path / "absent.toml")
+
+
+def test_a_table_is_no_file_name():
+    with pytest.raises(ds.InputError, match="name of a TOML file"):
+        ds.run({"study": "sweep"})
+
+
+HELLS = 'game = "hells"\nrules = { length = 2, layers = 3, guess_limit = 1 }\n'
+CONTEST = f'study = "tournament"\n{HELLS}strategies = ["first-consistent", "secret:11,12"]\n'
+CHANGE = f'study = "compare"\n{HELLS}strategies = ["first-consistent"]\nagainst.layers = 4\n'
+
+
+@pytest.mark.parametrize(
+    ("study", "metric", "where", "value"),
+    [
+        (CONTEST, "win_rate", 'strategies = "first-consistent"', 0.5),
+        (CONTEST, "win_rate", 'strategies = "secret:11", role = "setter"', 1),
+        (CONTEST, "head_to_head", 'opponent = "secret:12"', 0),
+        (CHANGE, "win_rate", 'change = "layers=4"', 1 / 16),
+        (CHANGE, "win_rate", 'change = "baseline"', 1 / 9),
+    ],
+)
+def test_where_picks_rows_by_label_and_a_wrong_label_is_refused(write, study, metric, where, value):
+    text = f'{study}[[expect]]\nmetric = "{metric}"\nmin = {value}\nmax = {value}\nwhere = {{ {where} }}'
+    ds.run(write(text))
+    with pytest.raises(ds.InputError, match="No cell"):
+        ds.run(write(text.replace('" }', 'x" }')))

@@ -84,8 +84,8 @@ def test_functions_are_alternatives_too_and_keep_apart():
 @pytest.mark.parametrize(
     ("strategies", "rules", "x_label", "lines", "images"),
     [
-        ("threshold:1..4", {}, "threshold:x", 1, 0),
-        ("threshold:1..4", {"pot": "5,6"}, "threshold:x", 2, 0),
+        ("threshold:1..4", {}, "threshold", 1, 0),
+        ("threshold:1..4", {"pot": "5,6"}, "threshold", 2, 0),
         ("threshold:1..9/1..8", {}, "threshold:x/y", 0, 1),
         ("greedy", {"pot": "3..5", "bust_at": "1,2", "reclaim": "one,never"}, "pot", 4, 0),
     ],
