@@ -32,15 +32,17 @@ def compare(
     for each in replays:
         if each.sound:
             tables[each.game].append(each)
+    largest = max((each.game for each in replays), key=lambda game: game.seats)
+    labels = largest.bind(request.strategies).strategies if request.strategies else ()
     if not tables:
-        labels = max((each.game for each in replays), key=lambda game: game.seats).bind(request.strategies).strategies
         answer = "There are too few games to tell: none was played to its end with no problem."
-        return Comparison(Part(_QUESTION, answer), list(labels) * bool(request.strategies))
+        return Comparison(Part(_QUESTION, answer), list(labels))
     rows: list[dict[str, Any]] = []
     details, used = [], Counter[Lineup]()
     for game, games in sorted(tables.items(), key=lambda table: table[0].seats):
         lineups: Mapping[Any, int] = fit(games) if fit and not request.strategies else {None: len(games)}
-        matches = [(game.bind(lineup or request.strategies), count) for lineup, count in lineups.items()]
+        given = request.strategies[: len(game.roles())]  # a smaller table plays the first few
+        matches = [(game.bind(lineup or given), count) for lineup, count in lineups.items()]
         used.update({match.strategies: count for match, count in matches})
         observed = _observed(games, shares_of)
         try:

@@ -77,3 +77,16 @@ def test_bad_input(logs, capsys, monkeypatch, words, message):
     monkeypatch.chdir(logs)
     status, out, err = run(capsys, "playtest", *words.split())
     assert (status, out) == (2, "") and message in err
+
+
+def test_a_smaller_table_plays_the_first_few_strategies(check):
+    log = "game,player,banked / 1,A,5 / 1,B,5 / 1,C,5 / 2,A,4 / 2,B,6"
+    found = check("dreidel", log, ["threshold:3", "threshold:5", "greedy"])
+    assert "threshold:3 | threshold:5 in 1 game; threshold:3 | threshold:5 | greedy in 1 game" in str(found)
+    with pytest.raises(ds.InputError, match="Too many strategies"):
+        check("dreidel", log, ["greedy"] * 4)
+
+
+def test_spins_alone_do_not_claim_to_prove_the_number_of_players(check):
+    (note,) = check("dreidel", "game,player,spins / 1,A,GGGGGG").notes
+    assert "2 players in every game, as the best fit" in note

@@ -46,7 +46,10 @@ def check(log: Log, request: Request) -> Findings:
     parts = [rules_part(replays, readings, caveats), model.part, habits.part()]
     if faces := Counter(face for turn in turns for face in turn.faces):
         parts.append(fairness_part([faces[face] for face in range(len(FACES))], "faces"))
-    notes = seating.assumptions(games, replays, "from the names and the gelt paid out")
+    # Spins that empty one pot may empty a larger one too, so only written amounts prove a number of players.
+    paid = any(turn.written is not None for turn in turns)
+    evidence = "from the names and the gelt paid out" if paid else "as the best fit to the names and the spins"
+    notes = seating.assumptions(games, replays, evidence)
     table = seating.at_usual_table(replays)
     return Findings(game.name, game.title, table, len(games), totals(replays), parts, model.strategies, readings, notes)
 

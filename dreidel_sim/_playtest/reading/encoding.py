@@ -20,12 +20,13 @@ _PAGES = (
 )
 # Nearly any pair of bytes is some character in these, so only the everyday part of each counts as a fit.
 _EVERYDAY = {
-    "cp932": rb"(?:[\x81-\x83\x88-\x97].)+",
+    "cp932": rb"(?:[\x81-\x83\x88-\x97].|\x98[\x40-\x72])+",
     "cp949": rb"(?:[\xb0-\xc8][\xa1-\xfe])+",
     "gbk": rb"(?:[\xa1\xa3\xb0-\xd7][\xa1-\xfe])+",
     "cp950": rb"(?:[\xa1\xa4-\xc6].)+",
 }
-_PUNCTUATION = "\xa0‘’“”„«»–—…•·€£₪°×№\u200e\u200f־׳״"
+_PUNCTUATION = "\xa0‘’“”„«»–—…•·€₪°×№\u200e\u200f־׳״"
+_GAP = re.compile(rf"[{_PUNCTUATION}@\[-`{{-~]|£(?!\w)")  # before a letter, £ is a misread Ł
 _SAMPLE = 300  # different words
 
 
@@ -44,7 +45,7 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
             f"{name}, line {line}: this is not {encoding} text, so the file is damaged or mixes encodings. "
             "Save it again as CSV UTF-8, or name its encoding with --encoding."
         ) from None
-    except (LookupError, ValueError):
+    except (LookupError, TypeError, ValueError):
         raise InputError(f"Unknown encoding '{encoding}'. Try utf-8, utf-16, cp1252 or cp1255.") from None
     text = text.replace("\ufeff", "").rstrip("\x00\x1a")
     if text.count("\x00") > text.count("\n") or re.search("[\x01-\x08]", text[:100]):  # a stray one is harmless
@@ -87,7 +88,7 @@ def _oddness(raw: bytes, page: str) -> int:
         return 10
     if page in _EVERYDAY:
         return 0 if re.fullmatch(_EVERYDAY[page], raw, re.DOTALL) else 2
-    return sum(_oddness_of_word(word) for word in re.split(rf"[{_PUNCTUATION}@\[-`{{-~]", text) if word)
+    return sum(_oddness_of_word(word) for word in _GAP.split(text) if word)
 
 
 def _oddness_of_word(word: str) -> int:
