@@ -130,10 +130,11 @@ def _panel(axes: Axes, results: Sequence[Result], metric: Metric, x: Axis, y: Ax
         seats.sort(key=lambda seat: not seat)  # the table comes last, so a seat has one colour throughout
         series = {str(seat or _TABLE): _figures(results, (metric.name, seat or None))[order] for seat in seats}
         _lines(axes, x, series)
-    else:  # colour is taken, so one figure stands for the metric: the table's, or else the first seat's
-        title += f" (seat {seats[0]})" * (seats[0] > 0)
+    else:  # colour is taken, so one figure stands for the metric: the table's, or else the first seat's that is not all 0
+        seat = max(seats, key=lambda seat: np.nan_to_num(_figures(results, (metric.name, seat or None))[:, 0]).any())
+        title += f" (seat\N{NO-BREAK SPACE}{seat})" * (seat > 0)
         table = np.full((len(y.levels), len(x.levels), 3), np.nan)
-        table[y.places(), x.places()] = _figures(results, (metric.name, seats[0] or None))
+        table[y.places(), x.places()] = _figures(results, (metric.name, seat or None))
         if len(y.levels) <= len(COLOURS):
             _lines(axes, x, dict(zip(y.levels, table, strict=True)))
         else:

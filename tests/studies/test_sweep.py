@@ -143,3 +143,10 @@ def test_bad_input_is_refused_before_anything_is_written(capsys, tmp_path, words
     status, out, err = run(capsys, *words.split(), "--out", tmp_path / "out")
     assert (status, out) == (2, "") and message in err
     assert not (tmp_path / "out").exists()
+
+
+def test_two_axes_draw_no_seat_that_is_always_zero():
+    study = Sweep(ds.Dreidel(players=2), None, {"ante": "1,2", "bust_at": "2,3"})
+    study.conduct(study.runner())
+    seats = {panel.get_ylabel(): panel.get_title("left")[-2:] for panel in study.chart().axes}
+    assert (seats["win_share"], seats["no_turn_rate"]) == ("1)", "2)")  # seat 1 always gets to spin
