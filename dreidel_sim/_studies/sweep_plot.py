@@ -130,7 +130,7 @@ def _panel(axes: Axes, results: Sequence[Result], metric: Metric, x: Axis, y: Ax
         seats.sort(key=lambda seat: not seat)  # the table comes last, so a seat has one colour throughout
         series = {str(seat or _TABLE): _figures(results, (metric.name, seat or None))[order] for seat in seats}
         _lines(axes, x, series)
-    else:  # colour is taken, so one figure stands for the metric: the table's, or else the first seat's that is not all 0
+    else:  # colour is taken, so it shows one figure: the table's, or the first seat's that is not all 0
         seat = max(seats, key=lambda seat: np.nan_to_num(_figures(results, (metric.name, seat or None))[:, 0]).any())
         title += f" (seat\N{NO-BREAK SPACE}{seat})" * (seat > 0)
         table = np.full((len(y.levels), len(x.levels), 3), np.nan)
