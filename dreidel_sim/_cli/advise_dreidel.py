@@ -58,6 +58,8 @@ def _advise(arguments: Arguments) -> str:
     seat = Whole(1, len(scores)).check("--seat", arguments.seat or 1) if scores else 1
     advice = advise(game, arguments.winnings, arguments.aside or 0, arguments.pot, scores, seat, arguments.strategy)
     position = {name: advice[name] for name in ("winnings", "aside", "advice")} | {"pot_left": advice["pot"]}
+    if scores:
+        position |= {"scores": "/".join(map(str, scores)), "seat": seat, "strategies": " | ".join(advice["strategies"])}
     return _print(arguments, game, advice, [position | row for row in advice["choices"]], _advice_text(advice))
 
 

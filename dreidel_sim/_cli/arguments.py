@@ -30,11 +30,15 @@ class Parser(argparse.ArgumentParser):
         if action.choices is not None and value not in action.choices:
             raise unknown(action.dest, value, action.choices)
 
-    def check_leftovers(self, leftovers: list[str]) -> None:
+    def take_leftovers(self, arguments: Arguments, leftovers: list[str]) -> None:
+        """Let a list of positional words go on after a flag, which argparse does not, and refuse the rest."""
         for word in leftovers:
             if word.startswith("-"):
                 raise unknown(f"flag of {self.prog}", word.partition("=")[0], self._option_string_actions)
-        if leftovers:
+        lists = [action.dest for action in self._actions if action.nargs == "*" and not action.option_strings]
+        if leftovers and lists:
+            setattr(arguments, lists[0], [*getattr(arguments, lists[0]), *leftovers])
+        elif leftovers:
             self.error(f"unexpected '{leftovers[0]}': rules go after --rule, and strategies after --strategy")
 
 

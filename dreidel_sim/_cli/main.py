@@ -31,7 +31,7 @@ def execute(words: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
         arguments, leftovers = _parser().parse_known_args(words)
-        arguments.parser.check_leftovers(leftovers)
+        arguments.parser.take_leftovers(arguments, leftovers)
         with redirect_stdout(sys.stderr):  # a print() in a user's function must not spoil the JSON or CSV
             output = arguments.handler(arguments)
     except SystemExit:  # argparse has printed --help or --version

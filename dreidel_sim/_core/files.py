@@ -21,6 +21,8 @@ def _unwritable(folder: Path, error: OSError) -> InputError:
 
 def check_folder(folder: PathLike) -> Path:
     """Refuse a folder that cannot be written, before any work is done and without making it."""
+    if not isinstance(folder, str | os.PathLike):
+        raise InputError(f"The output folder must be a path, not {folder!r}.")
     folder = Path(folder).expanduser()
     try:
         existing = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))

@@ -62,6 +62,9 @@ class Game(ABC):
         """The seats that take a strategy."""
         return ()
 
+    def check_strategies(self, strategies: Sequence[Strategy]) -> None:  # noqa: B027
+        """Refuse those that these rules rule out, if that can be told without preparing them."""
+
     def check_solvable(self) -> None:  # noqa: B027
         """Raise Unsolvable if the rules alone rule out an exact answer, before any strategy is prepared."""
 
@@ -82,7 +85,9 @@ class Game(ABC):
 
     def bind(self, strategies: Strategies = None) -> Match:
         """Check the strategies and turn them into tables."""
-        return self._bind(assign(self.name, self.roles(), strategies))
+        chosen = assign(self.name, self.roles(), strategies)
+        self.check_strategies(chosen)
+        return self._bind(chosen)
 
     def changed_rules(self) -> dict[str, Scalar]:
         """The rules that differ from their defaults."""

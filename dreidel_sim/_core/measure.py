@@ -86,6 +86,7 @@ def solve_match(match: Match, distributions: bool = True) -> Result:
 
 def solve_game(game: Game, strategies: Strategies) -> Result:
     chosen = assign(game.name, game.roles(), strategies)
+    game.check_strategies(chosen)
     with offering_a_way_out(game, tuple(strategy.label for strategy in chosen)):
         game.check_solvable()
     return solve_match(game.bind(chosen))

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from numbers import Real
@@ -136,6 +136,8 @@ class Parts(Kind):
     def read(self, value: object) -> tuple[Any, ...]:
         if isinstance(value, str):
             value = value.split("/")
+        if isinstance(value, Mapping | Set):  # their order is not the seats'
+            raise ValueError
         parts = list(value) if isinstance(value, Iterable) else [value]
         if not parts or self.count not in (None, len(parts)):
             raise ValueError

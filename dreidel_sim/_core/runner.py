@@ -40,10 +40,13 @@ def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Gener
             halt[0] = 1
 
 
-def is_precise(match: Match, tally: Tally, n: int, precision: Mapping[Figure, float]) -> bool:
-    """Whether every interval is within its goal. A goal that names no seat holds for all of them."""
+def is_precise(match: Match, tally: Tally, n: int, precision: Mapping[Figure, float], wary: bool = False) -> bool:
+    """Whether every interval is within its goal. A goal that names no seat holds for all of them.
+
+    A `wary` check does not trust a figure that has not varied yet: a rare jackpot may be unseen.
+    """
     return all(
-        evidence.estimate().margin <= goal
+        (estimate := evidence.estimate()).margin <= goal and (estimate.stderr > 0 or not wary)
         for (name, seat), evidence in match.evidence(tally, n).items()
         for figure, goal in precision.items()
         if figure.metric == name and figure.seat in (None, seat)
@@ -64,6 +67,6 @@ def run_blocks(
             add(tally, block)
             done += size
             advance(size)
-            if precision and is_precise(match, tally, done, precision):
+            if precision and is_precise(match, tally, done, precision, wary=done < match.default_trials):
                 break
     return tally, done

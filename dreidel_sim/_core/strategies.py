@@ -1,6 +1,7 @@
 """From what users type or pass, to one named strategy for each seat."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from .errors import InputError, unknown
@@ -49,6 +50,13 @@ def listed(strategies: Strategies) -> list[Any]:
     return [strategies] if single else list(strategies)  # type: ignore[arg-type]
 
 
+def _name_of(function: object) -> str:
+    if isinstance(function, partial):
+        arguments = [*map(repr, function.args), *(f"{name}={value!r}" for name, value in function.keywords.items())]
+        return f"{_name_of(function.func)}({', '.join(arguments)})"
+    return getattr(function, "__name__", type(function).__name__)
+
+
 def read_strategy(role: Role, given: object) -> Strategy:
     if isinstance(given, Strategy):
         return given
@@ -56,7 +64,7 @@ def read_strategy(role: Role, given: object) -> Strategy:
         if not role.takes_functions:
             raise InputError(f"The {role.name} cannot be a function. Choose from: {', '.join(role.catalogue)}.")
         if callable(given):
-            return Strategy(getattr(given, "__name__", type(given).__name__), function=given)
+            return Strategy(_name_of(given), function=given)
         function = load(str(given))
         if not callable(function):
             raise InputError(f"{given} is not a function, so it cannot be a strategy.")
@@ -75,6 +83,11 @@ def assign(game: str, roles: Sequence[Role], strategies: Strategies) -> list[Str
     if len(given) > len(roles):
         seats = "1 seat" if len(roles) == 1 else f"{len(roles)} seats"
         raise InputError(f"Too many strategies: {len(given)} were given, but this game of {game} has {seats}.")
+    for role, each in zip(roles, given, strict=False):
+        name = each.partition(":")[0] if isinstance(each, str) else None
+        if owners := [other.name for other in roles if name in other.names and name not in role.names]:
+            order = ", then the ".join(other.name for other in roles)
+            raise InputError(f"'{each}' is the {owners[0]}'s strategy. Give them in order: the {order}.")
     chosen = [read_strategy(role, each) for role, each in zip(roles, given, strict=False)]
     for index in range(len(chosen), len(roles)):
         follows = index > 0 and roles[index] == roles[index - 1]

@@ -1,10 +1,13 @@
 """Loading `FILE.py:NAME`, and telling users where their own code went wrong."""
 
+import importlib
 import linecache
 import re
 import sys
 import sysconfig
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -43,13 +46,11 @@ def _run_file(path: Path) -> ModuleType:
     module = ModuleType(f"_dreidel_sim_user_{path.stem}")
     module.__file__ = str(path.resolve())
     linecache.cache.pop(module.__file__, None)
-    folder = str(path.resolve().parent)
-    if folder not in sys.path:
-        sys.path.append(folder)  # so that it can import its neighbours
     # Dataclasses look their module up. It is unlisted afterwards, so that its functions travel by value.
     sys.modules[module.__name__] = module
     try:
-        exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
+        with _fresh_neighbours(path.resolve().parent):
+            exec(compile(source, module.__file__, "exec", dont_inherit=True), vars(module))
     except InputError:
         raise
     except USER_ERRORS as error:
@@ -57,6 +58,28 @@ def _run_file(path: Path) -> ModuleType:
     finally:
         sys.modules.pop(module.__name__, None)
     return module
+
+
+@contextmanager
+def _fresh_neighbours(folder: Path) -> Iterator[None]:
+    """Let a file import those beside it, then forget them: they may be edited, or share a name with another's."""
+    known, dont_write = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.dont_write_bytecode = True
+    importlib.invalidate_caches()
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = dont_write
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:
+            sys.path.append(str(folder))  # for imports inside its functions
+        for name in sys.modules.keys() - known:
+            top = folder / name.partition(".")[0]
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
+            if (file == top.with_suffix(".py") or file.is_relative_to(top)) and str(top) != _PACKAGE:
+                del sys.modules[name]
+                linecache.cache.pop(str(file), None)
 
 
 def source_line(filename: str, line: int) -> str:

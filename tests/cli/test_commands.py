@@ -68,6 +68,11 @@ def test_replay(capsys):
     assert run(capsys, "replay", "dreidel", "--seed", 7) == run(capsys, "replay", "dreidel", "--seed", 7)
 
 
+def test_a_list_of_words_can_go_on_after_a_flag(capsys):
+    split = run(capsys, "advise", "hells", "1123=1,0", "--rule", "layers=6", "4456=0,2")
+    assert split[0] == 0 and split == run(capsys, "advise", "hells", "1123=1,0", "4456=0,2", "--rule", "layers=6")
+
+
 def test_rules_explains_every_game(capsys):
     status, out, _ = run(capsys, "rules")
     assert status == 0
@@ -100,6 +105,8 @@ def test_rules_explains_every_game(capsys):
         ("simulate dreidel --strategy best-win --rule rounds=2", "one round"),
         ("simulate dreidel-turn --strategy chaser:3", "rivals"),
         ("simulate dreidel-turn --strategy greedy --strategy greedy", "Too many strategies"),
+        ("simulate hells --strategy secret:1123", "the guesser, then the setter"),
+        ("simulate dreidel players=3", "after --rule"),
         ("simulate traps --strategy greedy", "takes no strategy"),
         ("simulate dreidel -n 0", "number of trials"),
         ("simulate dreidel --seed -1", "seed"),
@@ -116,6 +123,8 @@ def test_rules_explains_every_game(capsys):
         ("simulate dreidel --strategy typo.py:careful", "typo.py, line 1"),
         ("simulate dreidel --out mine.py/out", "Cannot write"),
         ("replay traps --draws 101", "from 1 to 100"),
+        ("advise dreidel --winnings 4 --pot 3 --scores 9/0 --rule head_start=0/20", "head start"),
+        ("advise dreidel --winnings 4 --pot 3 --scores 0/0/0/0/0", "leave out --scores"),
         ("advise traps", "dreidel"),
         ("advise dreidel --winnings 3", "--pot"),
         ("advise dreidel --winnings 3 --aside 3 --pot 5", "bust"),

@@ -21,7 +21,7 @@ from ..._core.user_code import source_line
 from .numba_rng import RNG, as_rng
 from .outcome import Column, Shape
 from .recent import Recent
-from .twins import Twins
+from .twins import Recursive, Twins
 
 _NUMBERS = (types.Boolean, types.Integer, types.Float)
 # Written out for each game, since Numba cannot loop over fields of different types.
@@ -128,6 +128,8 @@ def kernel_for(function: FunctionType, digest: str, rules: Mapping[str, Any]) ->
         try:
             with warnings.catch_warnings(action="ignore"):
                 return Kernel(twins.of(function), values)
+        except Recursive as recursive:
+            return f"{source_line(recursive.code.co_filename, recursive.code.co_firstlineno)} (it calls itself)"
         except Exception as error:  # Numba raises all sorts, and none is for a designer to read
             return _obstacle(error, function, twins.files)
 

@@ -65,6 +65,11 @@ class OwnMatch(Match):
     def __init__(self, game: OwnGame) -> None:
         self._plain = plain = game.plain()
         reach = Reach(plain.function)
+        if reach.unseeded_draw:
+            raise InputError(
+                f"{plain.name} draws from random or np.random, so no seed could repeat it. "
+                f"Take every chance from rng.\n  in {reach.unseeded_draw}"
+            )
         self._source, self._reusable = reach.digest, reach.complete
         key = (reach.digest, plain.function.__code__.co_filename, repr(plain.rules))
         plan = _plans.get(key if reach.complete else object(), lambda: _plan(plain, reach.digest))
@@ -110,7 +115,12 @@ class OwnMatch(Match):
         self.notes = [
             f"{name} took over {MAX_OUTCOMES:,} different values, so its distribution is left out." for name in wide
         ]
-        return {key: summary.evidence() for (key, _), summary in figures}
+        evidence = {key: summary.evidence() for (key, _), summary in figures}
+        alike = {
+            key[0]: None for key, kind in self._figures if kind is not bool and not evidence[key].estimate().stderr
+        }
+        self.notes += [f"{name} never varied; its interval does not allow for a rare, large value." for name in alike]
+        return evidence
 
     def exact_cost(self) -> int:
         raise no_exact_answer(self._plain.name)

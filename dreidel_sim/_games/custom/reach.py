@@ -2,6 +2,7 @@
 
 import dis
 import hashlib
+import random
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,7 +14,7 @@ from uuid import uuid4
 
 import numpy as np
 
-from ..._core.user_code import LIBRARIES
+from ..._core.user_code import LIBRARIES, source_line
 from .outcome import is_named_tuple
 
 # Libraries whose answers depend on their arguments alone, and the names that get round that.
@@ -35,6 +36,31 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
 def _operands(code: CodeType, *operations: str) -> tuple[str, ...]:
     steps = (step for each in _codes(code) for step in dis.get_instructions(each))
     return tuple(sorted({step.argval for step in steps if step.opname in operations}))
+
+
+@lru_cache(maxsize=256)
+def _dotted_names(code: CodeType) -> list[tuple[int, list[str]]]:
+    """Each global that it reads, with its line and the attributes that follow: `np.random.rand`."""
+    found: list[tuple[int, list[str]]] = []
+    for each in _codes(code):
+        names: list[str] = []
+        for step in dis.get_instructions(each):
+            if step.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+                names.append(step.argval)
+            elif names := [step.argval] * (step.opname == "LOAD_GLOBAL"):
+                found.append(((step.positions and step.positions.lineno) or each.co_firstlineno, names))
+    return found
+
+
+def _unseeded_draw(function: FunctionType) -> str | None:
+    """The first line that draws on a generator which the run's seed does not set."""
+    for line, (first, *attributes) in _dotted_names(function.__code__):
+        value = function.__globals__.get(first)
+        for name in attributes:
+            value = getattr(value, name, None) if isinstance(value, ModuleType) else None
+        if isinstance(getattr(value, "__self__", None), random.Random | np.random.RandomState):
+            return source_line(function.__code__.co_filename, line)
+    return None
 
 
 def names_in(function: FunctionType) -> set[str]:
@@ -79,6 +105,7 @@ class Reach:
 
     def __init__(self, function: FunctionType) -> None:
         self.complete = True
+        self.unseeded_draw: str | None = None
         self._seen: dict[int, tuple[int, object]] = {}  # holding each object keeps its id from reuse
         try:
             description = repr(self._function(function))
@@ -88,6 +115,7 @@ class Reach:
 
     def _function(self, function: FunctionType) -> object:
         names, code = names_in(function), function.__code__
+        self.unseeded_draw = self.unseeded_draw or _unseeded_draw(function)
         imports = {name.partition(".")[0] for name in _operands(code, "IMPORT_NAME")}
         self.complete &= imports <= _PURE and not names & _OUTSIDE
         used = (globals_of(function), closure_of(function), function.__defaults__, function.__kwdefaults__)

@@ -9,6 +9,7 @@ from numba import types
 from numba.extending import overload
 
 from .declaration import widest_type
+from .guards import GuardedCompiler
 from .reach import closure_of, globals_of, is_own, members_of, names_in
 
 _LONGEST_TUPLE = 1000  # Numba's limit
@@ -40,24 +41,36 @@ def _all_positional(function: FunctionType) -> tuple[CodeType, tuple[Any, ...]]:
     return code.replace(co_argcount=count, co_kwonlyargcount=0), defaults
 
 
+class Recursive(Exception):
+    """Compiled code has no limit on depth, so a runaway recursion would crash the program."""
+
+    def __init__(self, function: FunctionType) -> None:
+        self.code = function.__code__
+
+
 class Twins:
     def __init__(self) -> None:
         self.files: set[str] = set()
         self._made: dict[FunctionType, Any] = {}
+        self._making: set[FunctionType] = set()
 
     def of(self, function: FunctionType) -> Any:
+        if function in self._making:
+            raise Recursive(function)
         if function not in self._made:
+            self._making.add(function)
             names, held = names_in(function), closure_of(function)
             scope = {"__name__": __name__, "tuple": _tuple}
             cells = tuple(CellType() for _ in held)
             code, defaults = _all_positional(function)
             twin = FunctionType(code, scope, None, defaults, cells)
             self.files.add(function.__code__.co_filename)
-            # It is listed before its scope is filled, since helpers may call each other.
-            self._made[function] = numba.njit(twin, boundscheck=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
             scope |= {name: self._stand_in(value, names) for name, value in globals_of(function).items()}
             for cell, value in zip(cells, held, strict=True):
                 cell.cell_contents = self._stand_in(value, names)
+            wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+            self._made[function] = numba.njit(twin, boundscheck=True, pipeline_class=GuardedCompiler, **wrappers)
+            self._making.remove(function)
         return self._made[function]
 
     def _stand_in(self, value: Any, names: set[str]) -> Any:

@@ -63,6 +63,10 @@ def advise(
     if scores:
         if not isinstance(game, Dreidel):
             raise InputError("Scores need rivals: use the game dreidel.")
+        if game.head_start:
+            raise InputError("Scores already hold any head start: add it to them, and leave head_start out.")
+        if obstacle := game.best_win_obstacle(began_with):
+            raise InputError(f"Advice on winning {obstacle}, or leave out --scores.")
         chosen = assign(game.name, game.roles(), strategies or "best-win")
         reach = began_with + max(scores) - min(scores)
         tables = tabulate(game, chosen, range(1, began_with + 1), lambda pot: reach - pot)

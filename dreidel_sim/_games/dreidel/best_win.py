@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.errors import InputError
 from ..._core.jit import Array, jit
 from ..._core.progress import progress
 from .best_ev import best_policy
@@ -18,7 +17,6 @@ from .game import Dreidel
 from .standings import all_standings, count_below, gelt_of, leads_of, rank_after, rank_terms, shares_of
 from .turn_solver import Layers, best_choices, layers, outcomes
 
-MAX_PLAYERS, MAX_CELLS = 4, 16_000_000
 _MAX_LAPS = 30  # best responses can chase each other for ever; the deviation gain then shows it
 _CELLS_A_CALL = 50_000  # short calls, so that Ctrl-C is heard
 
@@ -133,22 +131,8 @@ def _induct(
     ]
 
 
-def _check_size(game: Dreidel, pot: int) -> None:
-    if game.rounds > 1:
-        raise InputError("best-win is for one round only. Set rounds=1, or use best-ev or chaser:T.")
-    if game.players > MAX_PLAYERS:
-        raise InputError(f"best-win is for 2 to {MAX_PLAYERS} players. Lower players, or use best-ev or chaser:T.")
-    cells = game.players * game.bust_at * count_below(pot + 1, game.players + 1)
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"best-win would need {cells:,} positions for a pot of {pot}, and its limit is {MAX_CELLS:,}. "
-            "Lower ante or players, or use best-ev or chaser:T."
-        )
-
-
 def play_to_win(game: Dreidel, pot: int, points: Sequence[int], seats: Sequence[Choices | None]) -> BestPlay:
     """Tables for the seats that have none, from a round with this pot and these scores to start with."""
-    _check_size(game, pot)
     free = np.array([choices is None for choices in seats])
     round, tables = _induct(game, pot, points, seats, free)
     gain = 0.0

@@ -22,6 +22,7 @@ _GAME_STRATEGIES = _TURN_STRATEGIES | {
 }
 _NOT_ALONE = dict.fromkeys(("chaser:T", "best-win"), "refused here: it needs rivals, so use the game dreidel")
 _MAX_TURNS, _MAX_MOVES = 12_000_000, 100_000_000  # what the solver takes on
+_MAX_BEST_WIN = 16_000_000
 _FORCED_BANK = "When a set leaves nothing more to be won, the player banks without being asked."
 
 
@@ -91,6 +92,10 @@ class DreidelTurn(Spinning):
             Metric("bust_rate", "share of turns that bust on Shin"),
             Metric("spins", "spins in the turn", distribution=True),
         )
+
+    def check_strategies(self, strategies: Sequence[Strategy]) -> None:
+        if (name := strategies[0].name) in ("chaser", "best-win"):
+            raise InputError(f"{name} needs rivals, and dreidel-turn has none. Use the game dreidel, or best-ev.")
 
     def _bind(self, strategies: Sequence[Strategy]) -> Match:
         from .match import TurnMatch
@@ -176,6 +181,22 @@ class Dreidel(Spinning, _Seating):
             Metric("no_turn_rate", "share of games without a spin", by_seat=True),
             Metric("forfeit_rate", "share of games forfeited", by_seat=True),
         )
+
+    def check_strategies(self, strategies: Sequence[Strategy]) -> None:
+        wanted = any(strategy.name == "best-win" for strategy in strategies)
+        if wanted and (obstacle := self.best_win_obstacle(self.full_pot)):
+            raise InputError(f"best-win {obstacle}, or use best-ev or chaser:T.")
+
+    def best_win_obstacle(self, pot: int) -> str | None:
+        """Why the best play for the win cannot be worked out from this pot, and the mend."""
+        cells = self.players * self.bust_at * comb(pot + self.players + 1, self.players + 1)
+        if self.rounds > 1:
+            return "is for one round only. Set rounds=1"
+        if self.players > 4:
+            return "is for 2 to 4 players. Lower players"
+        if cells > _MAX_BEST_WIN:
+            return f"would need {cells:,} positions for a pot of {pot}, past its limit of {_MAX_BEST_WIN:,}. Lower ante"
+        return None
 
     def check_solvable(self) -> None:
         super().check_solvable()

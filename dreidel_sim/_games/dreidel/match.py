@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..._core.errors import MAX_DRAWS, InputError
+from ..._core.errors import MAX_DRAWS
 from ..._core.game import Key, Match, Solution
 from ..._core.jit import Array
 from ..._core.replay import Script
@@ -56,10 +56,6 @@ class TurnMatch(_SpinningMatch):
 
     def __init__(self, game: DreidelTurn, strategies: Sequence[Strategy]) -> None:
         super().__init__(game, strategies)
-        if strategies[0].name in ("chaser", "best-win"):
-            raise InputError(
-                f"{strategies[0].name} needs rivals, and dreidel-turn has none. Use the game dreidel, or best-ev."
-            )
         self.pots = range(game.pot, game.pot + 1)
         self.seats = [choices for choices in tabulate(game, strategies, self.pots, lambda _pot: 0) if choices]
 

@@ -56,7 +56,7 @@ def skill(bench: Bench[Dreidel]) -> Answer:
     seat = highest(by_seat(bench.measure(game), "win_share"))
     verdict = "more than" if top.exceeds(seat) else "less than" if seat.exceeds(top) else "about as much as"
     yield (
-        f"An even share is {1 / game.players:.1%}. Playing best, in a seat drawn at random, is worth {verdict} "
+        f"An even share is {1 / game.players:.1%}. The best way to play here, in a random seat, is worth {verdict} "
         f"having the best seat and playing like the rest: {percent(top)} against {percent(seat)}."
     )
     if "best-ev" in shares and top.exceeds(shares["best-ev"]):

@@ -23,8 +23,11 @@ class Outcome(NamedTuple):
 
 
 def explode(rng, *, sides=6):
-    roll = rng.integers(1, sides, endpoint=True)
-    return roll + explode(rng, sides=sides) if roll == sides else roll
+    total = roll = rng.integers(1, sides + 1)
+    while roll == sides:
+        roll = rng.integers(1, sides + 1)
+        total += roll
+    return total
 
 
 def every_draw(rng, top=10):

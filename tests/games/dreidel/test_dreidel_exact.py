@@ -115,6 +115,11 @@ def test_past_its_limits_it_offers_a_command_that_works(rules, capsys):
     assert status == 0 and json.loads(out)["rules"].items() >= rules.items()
 
 
+def test_a_strategy_that_cannot_be_simulated_either_is_named_first():
+    with pytest.raises(ds.InputError, match="2 to 4 players"):
+        ds.solve(ds.Dreidel(players=10), "best-win")
+
+
 def advise(capsys, *words):
     status, out, err = run(capsys, "advise", "dreidel", *words, "--format", "json")
     assert status == 0, err
