@@ -58,11 +58,11 @@ def table(header: str, rows: Sequence[Sequence[str]]) -> None:
 
 
 def at_least(value: float, goal: float) -> str:
-    return f"{value:.1f}× (goal {goal:g}×{', MISSED' * (value < goal)})"
+    return f"{value:.1f}× (goal {goal:g}×{', MISSED' if value < goal else ''})"
 
 
 def under(value: float, goal: float, unit: str) -> list[str]:
-    return [f"{value:.3g} {unit}", f"{goal:g} {unit}{', MISSED' * (value >= goal)}"]
+    return [f"{value:.3g} {unit}", f"{goal:g} {unit}{', MISSED' if value >= goal else ''}"]
 
 
 @cache

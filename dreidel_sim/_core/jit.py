@@ -35,20 +35,27 @@ def _sources(function: Any) -> set[str]:
     return files
 
 
-def jit(function: Function) -> Function:
+def jit(function: Function, **options: bool) -> Function:
     """Compile on first use. The plain function is left as it is, for callers that want Python."""
     sources = _sources(function)
     twin = FunctionType(function.__code__, function.__globals__, function.__name__, function.__defaults__)
     # Numba's cache misses an edit to a callee in another file, but it is filed under the qualified name.
     digest = hashlib.sha256(b"".join(sorted(map(_file_digest, sources)))).hexdigest()
     twin.__qualname__ = f"{function.__qualname__}_{digest[:10]}"
-    settings = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    settings = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     try:
         kernel = numba.njit(twin, cache=True, **settings)
     except RuntimeError:  # no folder for the cache can be written
         kernel = numba.njit(twin, **settings)
     kernel.kernel_sources = sources
     return cast(Function, kernel)
+
+
+def lean(function: Function) -> Function:
+    """`jit` for a kernel that neither makes nor returns an array. It skips counting references to those that
+    it is handed, which takes an atomic instruction for each array at each call.
+    """
+    return jit(function, _nrt=False)
 
 
 def _popcount(_context: Any, word: Any) -> Any:

@@ -6,7 +6,7 @@ xors, and its counter gives every stream a period of at least 2**64.
 
 import numpy as np
 
-from .jit import Array, jit, signed, unsigned
+from .jit import Array, lean, signed, unsigned
 
 LANES = 32
 _WARM_UP = 12  # rounds thrown away after seeding, as NumPy does
@@ -20,7 +20,7 @@ def new_stream(seed: np.random.SeedSequence) -> Array:
     return stream
 
 
-@jit
+@lean
 def next_word(stream: Array, lane: int) -> np.uint64:
     a, b, c = stream[lane], stream[LANES + lane], stream[2 * LANES + lane]
     word: np.uint64 = a + b + stream[3 * LANES + lane]
@@ -31,7 +31,7 @@ def next_word(stream: Array, lane: int) -> np.uint64:
     return word
 
 
-@jit
+@lean
 def fill(stream: Array, words: Array, count: int) -> None:
     """Write `count` random words, one from each lane in turn."""
     for start in range(0, count, LANES):
@@ -39,7 +39,7 @@ def fill(stream: Array, words: Array, count: int) -> None:
             words[unsigned(start + lane)] = next_word(stream, lane)
 
 
-@jit
+@lean
 def below(stream: Array, bound: int) -> int:
     """A uniform number in [0, bound), by Lemire's multiply and reject. `bound` is under 2**31."""
     while True:

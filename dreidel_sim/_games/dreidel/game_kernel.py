@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.errors import MAX_DRAWS
-from ..._core.jit import Array, jit, signed, unsigned
+from ..._core.jit import Array, jit, lean, signed, unsigned
 from ..._core.streams import below
 from .turn_kernel import (
     LEAD,
@@ -58,7 +58,7 @@ def new_tables(players: int, size: int) -> Tables:
     return Tables(np.empty((5, players + 1, size), np.int32), np.empty((8, size), np.int32))
 
 
-@jit
+@lean
 def _open_round(setup: Setup, stream: Array, tables: Tables, count: int, round: int) -> int:
     """Collect the antes and pick the openers. Returns how many games go on."""
     seats, games = tables
@@ -88,7 +88,7 @@ def _open_round(setup: Setup, stream: Array, tables: Tables, count: int, round: 
     return live
 
 
-@jit
+@lean
 def _read_scores(setup: Setup, seat: int, tables: Tables, turns: Array, count: int) -> None:
     """Give each mover what a strategy that watches the scores needs."""
     seats, games = tables
@@ -109,7 +109,7 @@ def _read_scores(setup: Setup, seat: int, tables: Tables, turns: Array, count: i
             turns[LEAD, slot] = seats[GELT, seat, game] + points[seat] - best
 
 
-@jit
+@lean
 def _play_round(
     spinner: Spinner, setup: Setup, stream: Array, batch: Batch, tables: Tables, live: int, halt: Array
 ) -> bool:
@@ -157,7 +157,7 @@ def _play_round(
     return True
 
 
-@jit
+@lean
 def _add_sums(seats: Array, seat: int, count: int, sums: Array) -> None:
     """In the order of SUMS."""
     gelt, paid, out = seats[GELT, seat], seats[PAID, seat], seats[OUT, seat]
@@ -172,7 +172,7 @@ def _add_sums(seats: Array, seat: int, count: int, sums: Array) -> None:
         sums[seat, index] += total
 
 
-@jit
+@lean
 def _score(points: Array, tables: Tables, count: int, sums: Array, wins: Array) -> None:
     seats, games = tables
     players, best, winners = len(points), games[BEST], games[WINNERS]

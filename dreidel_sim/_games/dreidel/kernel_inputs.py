@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..._core.jit import Array
-from .choices import Choices, positions
+from .choices import Choices
 from .game import Dreidel, Spinning
 from .game_kernel import STARTERS, Setup
+from .kernel_tables import fill_sets, spin_tables
 from .standings import rank_terms
-from .turn_kernel import MAX_SETS, Spinner, tabulate_sets
+from .turn_kernel import DRAW_BITS, ROW_MASK, Spinner
 
 _ENDLESS_PURSE = 1 << 40
 
@@ -24,22 +25,20 @@ def _joined(seats: Sequence[Choices]) -> tuple[Array, list[int]]:
 def spinner_for(game: Spinning, seats: Sequence[Choices], pots: range) -> Spinner:
     banks, _ = _joined(seats)
     size = len(banks) << 2 * game.set_size
-    # A set's faces must fit one random byte, and a row must fit its field of the turn's word.
-    by_sets = len(set(game.chances)) == 1 and game.set_size <= 4 and size <= MAX_SETS
-    by_sets &= not any(choices.reads_scores for choices in seats)
+    # A set's faces must fit one byte, and a row must fit its field of the turn's word.
+    by_sets = game.set_size <= 4 and size <= ROW_MASK and not any(choices.reads_scores for choices in seats)
     shares = np.cumsum(game.chances)
     spinner = Spinner(
         game.set_size,
-        game.bust_at,
-        game.reclaim_rule,
-        cuts=np.round(shares[:3] / shares[3] * 2**53).astype(np.int64),
+        len(set(game.chances)) == 1,
+        np.round(shares[:3] / shares[3] * 2**DRAW_BITS).astype(np.uint32),
+        *spin_tables(pots, game.bust_at, game.reclaim_rule),
+        sets=np.zeros(size * by_sets, np.int32),
         banks=banks,
         margins=np.array([(choices.low, choices.span) for choices in seats], np.int64),
-        sets=np.zeros(size * by_sets, np.int32),
     )
     if by_sets:
-        where = positions(pots, game.bust_at, game.reclaim_rule)
-        tabulate_sets(spinner, where.began_with, where.winnings, where.aside)
+        fill_sets(spinner)
     return spinner
 
 

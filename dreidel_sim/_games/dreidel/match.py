@@ -21,7 +21,7 @@ from .game_kernel import SUMS, Setup, new_tables, simulate_games
 from .kernel_inputs import setup_for, spinner_for
 from .play import Spin, never_ends, play_game, play_turn, random_faces
 from .strategies import tabulate
-from .turn_kernel import Spinner, new_batch, simulate_turns
+from .turn_kernel import POT, Spinner, new_batch, simulate_turns
 
 # Large enough that the last few turns of a batch cost little, and small enough to stay in the cache.
 _TURN_BATCH, _GAME_BATCH = 2048, 1024
@@ -62,7 +62,8 @@ class TurnMatch(_SpinningMatch):
     def run_block(self, seed: np.random.SeedSequence, n: int, halt: Array) -> Tally:
         results = np.zeros(self.game.pot + 2, np.int64)
         batch = new_batch(min(n, _TURN_BATCH))
-        spins = simulate_turns(self.spinner, self.game.pot, new_stream(seed), batch, n, halt, results)
+        batch.turns[POT] = self.game.pot
+        spins = simulate_turns(self.spinner, new_stream(seed), batch, n, halt, results)
         if not len(spins) or spins[MAX_DRAWS + 1 :].any():
             raise never_ends()
         return {"results": results, "spins": spins}

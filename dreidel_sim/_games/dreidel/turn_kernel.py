@@ -9,80 +9,80 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.errors import MAX_DRAWS
-from ..._core.jit import Array, halted, jit, signed, unsigned
+from ..._core.jit import Array, halted, jit, lean, signed, unsigned
 from ..._core.streams import fill
-from . import rules
-from .rules import NUN
 
-spin = jit(rules.spin)
-
-# A turn is one word, so that one addition moves it on. From the lowest bit:
-#   while it goes, its row in the table of sets; once over, the gelt banked plus 1, or 0 for a bust
+# A turn is one word, so that one addition from a table moves it on. From the lowest bit:
+#   while it goes, its row in the table; once over, the gelt banked plus 1, or 0 for a bust
 #   whether it is still going; its spins; its slot in the batch
 GOING_BIT, SPINS_BIT, SLOT_BIT = 20, 21, 42
-ROW_MASK, SPINS_MASK = (1 << GOING_BIT) - 1, (1 << (SLOT_BIT - SPINS_BIT)) - 1
-MAX_SETS = 1 << GOING_BIT
+GOING, ONE_SPIN = 1 << GOING_BIT, 1 << SPINS_BIT
+ROW_MASK, SPINS_MASK = GOING - 1, (1 << (SLOT_BIT - SPINS_BIT)) - 1
+DRAW_BITS = 31  # for a face of a biased dreidel
 
-# The rows of `Batch.turns`. The caller fills the first three.
-START, POT, LEAD, WINNINGS, ASIDE, SPINS, SLOT = range(7)
+# The rows of `Batch.turns`, which the caller fills: where the choices begin in `banks`, the pot and the lead.
+START, POT, LEAD = range(3)
 
 
 class Spinner(NamedTuple):
-    """The rules of a turn, and the seats' tables end to end."""
+    """The dreidel, the rules of a turn as tables, and the seats' choices end to end."""
 
     set_size: int
-    bust_at: int
-    reclaim: int
-    cuts: Array  # a 53-bit draw gives the face whose number is the count of these that it reaches
+    fair: bool
+    cuts: Array  # a draw gives the face whose number is the count of these that it reaches
+    first_rows: Array  # by pot: the row at which its turn begins. Row 0 is the bust, and leads nowhere
+    results: Array  # by row: the winnings plus 1
+    spins: Array  # by row and face: what to add to a turn's word
+    sets: Array  # likewise for a whole set and the choice after it; empty where turns go spin by spin
     banks: Array
     margins: Array  # each seat's low and span
-    sets: Array  # see `tabulate_sets`; empty where turns must go spin by spin
 
 
 class Batch(NamedTuple):
     turns: Array
     live: Array
     ends: Array  # the result: each slot's last word
+    faces: Array
     words: Array
 
 
 def new_batch(size: int) -> Batch:
     live, ends = np.empty((2, size), np.int64)
-    return Batch(np.zeros((7, size), np.int32), live, ends, np.empty(size, np.uint64))
+    faces, words = np.empty((2, size), np.uint64)
+    return Batch(np.zeros((3, size), np.int32), live, ends, faces, words)
 
 
-@jit
-def tabulate_sets(spinner: Spinner, began_with: Array, winnings: Array, aside: Array) -> None:
-    """For a fair dreidel and strategies blind to the scores: for each position and each of the equally
-    likely sets, what to add to a turn's word. The choice to bank is part of it.
-    """
-    set_size, bust_at, reclaim, _, banks, _, sets = spinner
-    bits = 2 * set_size
-    for row in range(len(banks)):
-        own = row % len(winnings)
-        start = row - winnings[own] * bust_at - aside[own]
-        if banks[row] and row != start:
-            continue
-        for faces in range(1 << bits):
-            won, put_aside = winnings[own], aside[own]
-            pot, spins = began_with[own] - won - put_aside, 0
-            while spins < set_size and put_aside < bust_at:
-                won, put_aside, pot = spin(won, put_aside, pot, (faces >> 2 * spins) & 3, reclaim)
-                spins += 1
-            after = start + won * bust_at + put_aside
-            word = 0 if put_aside == bust_at else won + 1 if banks[after] else MAX_SETS + (after << bits)
-            sets[(row << bits) + faces] = word + (spins << SPINS_BIT) - MAX_SETS - (row << bits)
+@lean
+def deal(spinner: Spinner, stream: Array, batch: Batch, count: int, spins: int) -> None:
+    """A byte of `batch.faces` for each turn, holding that many faces from its lowest bits up, two bits each."""
+    if spinner.fair:
+        fill(stream, batch.faces, (count + 7) >> 3)
+        return
+    faces, draws = batch.faces.view(np.uint8), batch.words.view(np.uint32)
+    gimel, hey, shin = spinner.cuts[0], spinner.cuts[1], spinner.cuts[2]
+    for _ in range(spins):
+        fill(stream, batch.words, (count + 1) >> 1)
+        for index in range(count):
+            draw = np.uint32(draws[index] >> (32 - DRAW_BITS))
+            faces[index] = 4 * faces[index] + (draw >= gimel) + (draw >= hey) + (draw >= shin)
 
 
-@jit
-def _by_sets(spinner: Spinner, stream: Array, batch: Batch, count: int) -> None:
+@lean
+def _gives_up(turn: int, halt: Array) -> bool:
+    return (turn >> SPINS_BIT) & SPINS_MASK > MAX_DRAWS or halted(halt) != 0
+
+
+@lean
+def _by_sets(spinner: Spinner, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
     sets, bits = spinner.sets, 2 * spinner.set_size
-    turns, live, ends, words = batch
-    faces, face_mask = words.view(np.uint8), (1 << bits) - 1
+    starts, live, ends = batch.turns[START], batch.live, batch.ends
+    faces, face_mask = batch.faces.view(np.uint8), (1 << bits) - 1
     for slot in range(count):
-        live[slot] = (slot << SLOT_BIT) + MAX_SETS + (turns[START, slot] << bits)
+        live[slot] = (slot << SLOT_BIT) + GOING + (starts[slot] << bits)
     while count:
-        fill(stream, words, (count + 7) >> 3)
+        if _gives_up(live[0], halt):
+            return False
+        deal(spinner, stream, batch, count, spinner.set_size)
         kept = signed(0)
         for index in range(count):
             turn = live[index]
@@ -90,55 +90,41 @@ def _by_sets(spinner: Spinner, stream: Array, batch: Batch, count: int) -> None:
             live[unsigned(kept)] = ends[unsigned(turn >> SLOT_BIT)] = turn
             kept += (turn >> GOING_BIT) & 1
         count = kept
+    return True
 
 
-@jit
-def _spin_all(spinner: Spinner, words: Array, turns: Array, count: int) -> None:
-    bust_at, reclaim = spinner.bust_at, spinner.reclaim
-    gimel, hey, shin = spinner.cuts[0], spinner.cuts[1], spinner.cuts[2]
-    winnings, aside, pot, spins = turns[WINNINGS], turns[ASIDE], turns[POT], turns[SPINS]
-    for index in range(count):
-        draw = np.int64(words[index] >> unsigned(11))
-        going = aside[index] < bust_at
-        face = (draw >= gimel) + (draw >= hey) + (draw >= shin) if going else NUN
-        winnings[index], aside[index], pot[index] = spin(winnings[index], aside[index], pot[index], face, reclaim)
-        spins[index] += going
-
-
-@jit
+@lean
 def _by_spins(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
-    bust_at, banks = spinner.bust_at, spinner.banks
+    first_rows, results, spins, banks = spinner.first_rows, spinner.results, spinner.spins, spinner.banks
     low, span = spinner.margins[seat, 0], spinner.margins[seat, 1]
-    turns, _, ends, words = batch
+    starts, pots, leads = batch.turns[START], batch.turns[POT], batch.turns[LEAD]
+    live, ends, faces = batch.live, batch.ends, batch.faces.view(np.uint8)
     for slot in range(count):
-        turns[WINNINGS, slot] = turns[ASIDE, slot] = turns[SPINS, slot] = 0
-        turns[SLOT, slot] = slot
+        live[slot] = (slot << SLOT_BIT) + GOING + first_rows[unsigned(pots[slot])]
     while count:
-        if turns[SPINS, 0] > MAX_DRAWS or halted(halt):
+        if _gives_up(live[0], halt):
             return False
         for _ in range(spinner.set_size):
-            fill(stream, words, count)
-            _spin_all(spinner, words, turns, count)
+            deal(spinner, stream, batch, count, signed(1))
+            for index in range(count):
+                live[index] += spins[4 * (live[index] & ROW_MASK) + (faces[index] & 3)]
         kept = signed(0)
         for index in range(count):
-            winnings, aside, slot = turns[WINNINGS, index], turns[ASIDE, index], turns[SLOT, index]
-            safe = aside < bust_at
-            margin = min(max(turns[LEAD, unsigned(slot)] + winnings - low, 0), span - 1)
-            cell = turns[START, unsigned(slot)] + (winnings * bust_at + aside * safe) * span + margin
-            ends[unsigned(slot)] = (turns[SPINS, index] << SPINS_BIT) + (winnings + 1) * safe
-            for row in (POT, WINNINGS, ASIDE, SPINS, SLOT):
-                turns[row, unsigned(kept)] = turns[row, index]
-            kept += safe & (banks[unsigned(cell)] == 0)
+            turn = live[index]
+            slot, row, safe = unsigned(turn >> SLOT_BIT), turn & ROW_MASK, (turn >> GOING_BIT) & 1
+            position, result = (row - first_rows[unsigned(pots[slot])]) * safe, results[row]
+            margin = min(max(leads[slot] + result - 1 - low, 0), span - 1)
+            live[unsigned(kept)], ends[slot] = turn, turn - row + result
+            kept += safe & ~banks[unsigned(starts[slot] + position * span + margin)]
         count = kept
     return True
 
 
-@jit
+@lean
 def play_turns(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
     """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
     if len(spinner.sets):
-        _by_sets(spinner, stream, batch, count)
-        return not halted(halt)
+        return _by_sets(spinner, stream, batch, count, halt)
     return _by_spins(spinner, seat, stream, batch, count, halt)
 
 
@@ -155,15 +141,12 @@ def with_room(counts: Array, outcome: int) -> Array:
 
 @jit
 def simulate_turns(
-    spinner: Spinner, pot: int, stream: Array, batch: Batch, n: int, halt: Array, results: Array
+    spinner: Spinner, stream: Array, batch: Batch, n: int, halt: Array, results: Array
 ) -> Array:
     """Count each result (bust, then 0 gelt and up) and return the count of each length, or nothing if endless."""
-    turns, _, ends, _ = batch
-    lengths = np.zeros(64, np.int64)
+    ends, lengths = batch.ends, np.zeros(64, np.int64)
     for done in range(0, n, len(ends)):
         count = min(len(ends), n - done)
-        for slot in range(count):
-            turns[POT, slot] = pot
         if not play_turns(spinner, signed(0), stream, batch, count, halt):
             return lengths[:0]
         longest = signed(0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, halted, jit, unsigned
+from ..._core.jit import Array, halted, jit, lean, unsigned
 from ..._core.streams import below, fill
 
 WINNERS = ("survivor", "trap-holder", "lowest-trip")
@@ -31,23 +31,23 @@ class Setup(NamedTuple):
     winner: int
 
 
-@jit
+@lean
 def deal(stream: Array, die: int, words: Array, games: Array) -> None:
     """A roll for every game, from 16 bits each. The few that Lemire's method rejects are drawn again."""
     fill(stream, words, len(words))
     draws, unfair = words.view(np.uint16), (1 << 16) % die
-    sides, redraws = np.uint16(die), 0
+    sides, redraws = np.uint16(die), short(0)
     for game in range(WIDTH):
         scaled = np.uint32(draws[game] * sides)
         fair = np.uint16(scaled) >= np.uint16(unfair)
         games[ROLL + game] = (scaled >> 16) + 1 if fair else 0
-        redraws |= not fair
+        redraws = short(redraws | short(not fair))  # kept to 16 bits, or the whole loop would widen to 64
     for game in range(WIDTH if redraws else 0):
         if not games[ROLL + game]:
             games[ROLL + game] = below(stream, die) + 1
 
 
-@jit
+@lean
 def _roll(setup: Setup, seat: int, games: Array) -> bool:
     """This seat rolls in every game. Returns whether any is still going."""
     me, on_trap, refunds = short(1 << seat), setup.trapped_on_trap, setup.refund and setup.markers > 1

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dreidel_sim as ds
-from dreidel_sim._core.streams import below, fill, new_stream
+from dreidel_sim._core.streams import below, new_stream
 from dreidel_sim._games.dreidel import turn_kernel
 from dreidel_sim._games.dreidel.play import play_game, play_turn
 
@@ -23,17 +23,13 @@ turn_rules = st.fixed_dictionaries(
 
 def deal_set(spinner, stream, turns):
     """One set for each of so many turns, drawn as the kernel draws them."""
-    words = np.zeros(turns, np.uint64)
-    if len(spinner.sets):
-        fill(stream, words, (turns + 7) // 8)
-        return [
-            [(byte >> 2 * k) & 3 for k in range(spinner.set_size)] for byte in words.view(np.uint8)[:turns].tolist()
-        ]
-    spins = []
-    for _ in range(spinner.set_size):
-        fill(stream, words, turns)
-        spins.append(np.searchsorted(spinner.cuts, (words >> 11).astype(np.int64), side="right").tolist())
-    return [list(each) for each in zip(*spins, strict=True)]
+    batch, faces = turn_kernel.new_batch(turns), [[] for _ in range(turns)]
+    together = spinner.set_size if len(spinner.sets) else 1
+    for _ in range(spinner.set_size // together):
+        turn_kernel.deal(spinner, stream, batch, turns, together)
+        for own, byte in zip(faces, batch.faces.view(np.uint8).tolist(), strict=False):
+            own += [(byte >> 2 * spin) & 3 for spin in range(together)]
+    return faces
 
 
 @given(
