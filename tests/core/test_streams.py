@@ -42,8 +42,8 @@ def test_neighbouring_seeds_and_blocks_share_no_word():
     assert len(np.unique(drawn)) == len(drawn)
 
 
-def test_every_set_of_faces_is_equally_likely():
-    assert stats.chisquare(np.bincount(words(2).view(np.uint8))).pvalue > 1e-3
+def test_every_pair_of_sets_is_equally_likely():
+    assert stats.chisquare(np.bincount(words(2).view(np.uint16) & 4095)).pvalue > 1e-3
 
 
 @pytest.mark.parametrize("weights", [(1, 1, 1, 1), (302, 109, 255, 134), (0, 1, 0, 3), (1000, 1, 2, 0)])

@@ -56,6 +56,10 @@ class Spinning(DeclaredGame):
         return tuple(weight / (sum(weights) or 1) for weight in weights)
 
     @property
+    def fair(self) -> bool:
+        return len(set(self.chances)) == 1
+
+    @property
     def reclaim_rule(self) -> int:
         return RECLAIMS.index(self.reclaim)
 

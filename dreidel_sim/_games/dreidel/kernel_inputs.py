@@ -13,6 +13,7 @@ from .standings import rank_terms
 from .turn_kernel import DRAW_BITS, ROW_MASK, Spinner
 
 _ENDLESS_PURSE = 1 << 40
+_CACHED_ENTRIES = 1 << 17
 
 
 def _joined(seats: Sequence[Choices]) -> tuple[Array, list[int]]:
@@ -22,22 +23,33 @@ def _joined(seats: Sequence[Choices]) -> tuple[Array, list[int]]:
     return np.concatenate(list(distinct.values())), [offsets[id(choices)] for choices in seats]
 
 
+def _stride(game: Spinning, banks: Array) -> int:
+    """How many spins one look-up can cover, or 0 if not even a set fits the row's field of a turn's word.
+
+    Two sets at once nearly halve the steps of a turn, but only while the rows in use stay in the cache.
+    A biased dreidel gains nothing by it, since it would draw faces that a turn then leaves unspun.
+    """
+    one, two = game.set_size, 2 * game.set_size
+    if game.fair and len(banks) << 2 * two <= ROW_MASK and (banks == 0).sum() << 2 * two <= _CACHED_ENTRIES:
+        return two
+    return one if len(banks) << 2 * one <= ROW_MASK else 0
+
+
 def spinner_for(game: Spinning, seats: Sequence[Choices], pots: range) -> Spinner:
     banks, _ = _joined(seats)
-    size = len(banks) << 2 * game.set_size
-    # A set's faces must fit one byte, and a row must fit its field of the turn's word.
-    by_sets = game.set_size <= 4 and size <= ROW_MASK and not any(choices.reads_scores for choices in seats)
+    stride = 0 if any(choices.reads_scores for choices in seats) else _stride(game, banks)
     shares = np.cumsum(game.chances)
     spinner = Spinner(
         game.set_size,
-        len(set(game.chances)) == 1,
+        stride,
+        game.fair,
         np.round(shares[:3] / shares[3] * 2**DRAW_BITS).astype(np.uint32),
         *spin_tables(pots, game.bust_at, game.reclaim_rule),
-        sets=np.zeros(size * by_sets, np.int32),
+        sets=np.zeros(len(banks) << 2 * stride if stride else 0, np.int32),
         banks=banks,
         margins=np.array([(choices.low, choices.span) for choices in seats], np.int64),
     )
-    if by_sets:
+    if stride:
         fill_sets(spinner)
     return spinner
 

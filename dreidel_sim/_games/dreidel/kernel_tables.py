@@ -32,18 +32,20 @@ def spin_tables(pots: range, bust_at: int, reclaim: int) -> tuple[Array, Array, 
 
 @jit
 def fill_sets(spinner: Spinner) -> None:
-    """For strategies blind to the scores: a row for each of their choices, and in it an entry for each set."""
+    """For strategies blind to the scores: a row for each of their choices, and in it an entry for each stride."""
     results, spins, sets, banks = spinner.results, spinner.spins, spinner.sets, spinner.banks
-    bits = 2 * spinner.set_size
+    bits = 2 * spinner.stride
     for choice in range(len(banks)):
         row = choice % (len(results) - 1) + 1
         if banks[choice] and results[row] > 1:  # with no winnings, it may be where a turn begins
             continue
         for faces in range(1 << bits):
-            turn = GOING + row
-            for shift in range(0, bits, 2):
-                turn += spins[4 * (turn & ROW_MASK) + (faces >> shift & 3)]
-            end, spun = turn & ROW_MASK, turn & -ONE_SPIN
-            after = choice + end - row
-            word = results[end] if not end or banks[after] else GOING + (after << bits)
-            sets[(choice << bits) + faces] = spun + word - GOING - (choice << bits)
+            turn, shift, over = GOING + row, 0, False
+            while shift < bits and not over:
+                for _ in range(spinner.set_size):
+                    turn += spins[4 * (turn & ROW_MASK) + (faces >> shift & 3)]
+                    shift += 2
+                end = turn & ROW_MASK
+                over = not end or banks[choice + end - row] != 0
+            word = results[end] if over else GOING + ((choice + end - row) << bits)
+            sets[(choice << bits) + faces] = (turn & -ONE_SPIN) + word - GOING - (choice << bits)

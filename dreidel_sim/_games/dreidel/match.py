@@ -24,7 +24,8 @@ from .strategies import tabulate
 from .turn_kernel import POT, Spinner, new_batch, simulate_turns
 
 # Large enough that the last few turns of a batch cost little, and small enough to stay in the cache.
-_TURN_BATCH, _GAME_BATCH = 2048, 1024
+# Not a power of two, at which a batch's arrays would compete for the same cache lines.
+_TURN_BATCH, _GAME_BATCH = 2000, 2000
 
 
 class _SpinningMatch(Match):

@@ -28,12 +28,13 @@ class Spinner(NamedTuple):
     """The dreidel, the rules of a turn as tables, and the seats' choices end to end."""
 
     set_size: int
+    stride: int  # the spins that one look-up in `sets` covers: one set or more
     fair: bool
     cuts: Array  # a draw gives the face whose number is the count of these that it reaches
     first_rows: Array  # by pot: the row at which its turn begins. Row 0 is the bust, and leads nowhere
     results: Array  # by row: the winnings plus 1
     spins: Array  # by row and face: what to add to a turn's word
-    sets: Array  # likewise for a whole set and the choice after it; empty where turns go spin by spin
+    sets: Array  # likewise for a stride and the choices in it; empty where turns go spin by spin
     banks: Array
     margins: Array  # each seat's low and span
 
@@ -54,11 +55,11 @@ def new_batch(size: int) -> Batch:
 
 @lean
 def deal(spinner: Spinner, stream: Array, batch: Batch, count: int, spins: int) -> None:
-    """A byte of `batch.faces` for each turn, holding that many faces from its lowest bits up, two bits each."""
+    """16 bits of `batch.faces` for each turn, holding that many faces from the lowest up, two bits each."""
     if spinner.fair:
-        fill(stream, batch.faces, (count + 7) >> 3)
+        fill(stream, batch.faces, (count + 3) >> 2)
         return
-    faces, draws = batch.faces.view(np.uint8), batch.words.view(np.uint32)
+    faces, draws = batch.faces.view(np.uint16), batch.words.view(np.uint32)
     gimel, hey, shin = spinner.cuts[0], spinner.cuts[1], spinner.cuts[2]
     for _ in range(spins):
         fill(stream, batch.words, (count + 1) >> 1)
@@ -74,15 +75,15 @@ def _gives_up(turn: int, halt: Array) -> bool:
 
 @lean
 def _by_sets(spinner: Spinner, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
-    sets, bits = spinner.sets, 2 * spinner.set_size
+    sets, bits = spinner.sets, 2 * spinner.stride
     starts, live, ends = batch.turns[START], batch.live, batch.ends
-    faces, face_mask = batch.faces.view(np.uint8), (1 << bits) - 1
+    faces, face_mask = batch.faces.view(np.uint16), (1 << bits) - 1
     for slot in range(count):
         live[slot] = (slot << SLOT_BIT) + GOING + (starts[slot] << bits)
     while count:
         if _gives_up(live[0], halt):
             return False
-        deal(spinner, stream, batch, count, spinner.set_size)
+        deal(spinner, stream, batch, count, spinner.stride)
         kept = signed(0)
         for index in range(count):
             turn = live[index]
@@ -98,7 +99,7 @@ def _by_spins(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: i
     first_rows, results, spins, banks = spinner.first_rows, spinner.results, spinner.spins, spinner.banks
     low, span = spinner.margins[seat, 0], spinner.margins[seat, 1]
     starts, pots, leads = batch.turns[START], batch.turns[POT], batch.turns[LEAD]
-    live, ends, faces = batch.live, batch.ends, batch.faces.view(np.uint8)
+    live, ends, faces = batch.live, batch.ends, batch.faces.view(np.uint16)
     for slot in range(count):
         live[slot] = (slot << SLOT_BIT) + GOING + first_rows[unsigned(pots[slot])]
     while count:
@@ -140,9 +141,7 @@ def with_room(counts: Array, outcome: int) -> Array:
 
 
 @jit
-def simulate_turns(
-    spinner: Spinner, stream: Array, batch: Batch, n: int, halt: Array, results: Array
-) -> Array:
+def simulate_turns(spinner: Spinner, stream: Array, batch: Batch, n: int, halt: Array, results: Array) -> Array:
     """Count each result (bust, then 0 gelt and up) and return the count of each length, or nothing if endless."""
     ends, lengths = batch.ends, np.zeros(64, np.int64)
     for done in range(0, n, len(ends)):

@@ -22,13 +22,13 @@ turn_rules = st.fixed_dictionaries(
 
 
 def deal_set(spinner, stream, turns):
-    """One set for each of so many turns, drawn as the kernel draws them."""
+    """One set, or one stride, for each of so many turns, drawn as the kernel draws them."""
     batch, faces = turn_kernel.new_batch(turns), [[] for _ in range(turns)]
-    together = spinner.set_size if len(spinner.sets) else 1
-    for _ in range(spinner.set_size // together):
+    together = spinner.stride or 1
+    for _ in range(1 if spinner.stride else spinner.set_size):
         turn_kernel.deal(spinner, stream, batch, turns, together)
-        for own, byte in zip(faces, batch.faces.view(np.uint8).tolist(), strict=False):
-            own += [(byte >> 2 * spin) & 3 for spin in range(together)]
+        for own, bits in zip(faces, batch.faces.view(np.uint16).tolist(), strict=False):
+            own += [(bits >> 2 * spin) & 3 for spin in range(together)]
     return faces
 
 
@@ -94,7 +94,7 @@ def test_a_whole_game(match, seed):
     spins = []
     for spin in play_game(game, match.seats, faces(), pick):
         spins.append(spin)
-        if spin.outcome == "bust":
+        if spin.outcome in ("bank", "bust"):
             pending.clear()
     tally = match.run_block(np.random.SeedSequence(seed), 1, HALT)
     kernel = {key: evidence.estimate().value for key, evidence in match.evidence(tally, 1).items()}
