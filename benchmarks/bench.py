@@ -27,7 +27,7 @@ import dreidel_sim as ds
 
 HERE = Path(__file__).parent
 SCRATCH = tempfile.TemporaryDirectory()
-REPEATS = 5  # the contenders take turns, and each keeps its best time
+REPEATS = 11  # the contenders take turns, and each keeps its best time
 
 
 class Workload(NamedTuple):
@@ -39,10 +39,10 @@ class Workload(NamedTuple):
     goal: float
 
 
-TURN = Workload("dreidel-turns", ds.DreidelTurn(), ("banked", None), dreidel_turn, (10**5, 10**7, 2 * 10**8), 12)
-GAME = Workload("dreidel-games", ds.Dreidel(), ("win_share", 1), dreidel_game, (20_000, 2 * 10**6, 10**7), 3)
-TRAPS = Workload("traps-games", ds.Traps(), ("rolls", None), traps_game, (50_000, 5 * 10**6, 5 * 10**7), 2.5)
-HELLS = Workload("hells-games", ds.Hells(guess_limit=20), ("guesses", None), hells_game, (30, 50_000, 500_000), 4)
+TURN = Workload("dreidel-turns", ds.DreidelTurn(), ("banked", None), dreidel_turn, (10**5, 5 * 10**6, 10**8), 12)
+GAME = Workload("dreidel-games", ds.Dreidel(), ("win_share", 1), dreidel_game, (20_000, 10**6, 5 * 10**6), 3)
+TRAPS = Workload("traps-games", ds.Traps(), ("rolls", None), traps_game, (50_000, 3 * 10**6, 2 * 10**7), 2.5)
+HELLS = Workload("hells-games", ds.Hells(guess_limit=20), ("guesses", None), hells_game, (30, 30_000, 300_000), 4)
 WORKLOADS = (TURN, GAME, TRAPS, HELLS)
 
 
@@ -129,6 +129,7 @@ def neighbours() -> None:
         ("games, biased dreidel", GAME, ds.Dreidel(faces=wooden), None),
         ("games, own function", GAME, ds.Dreidel(), careful),
         ("games, own function that reads `lead`", GAME, ds.Dreidel(), wary),
+        ("games, the same with a biased dreidel", GAME, ds.Dreidel(faces=wooden), wary),
         ("games, 3 players, `best-win`", GAME, ds.Dreidel(players=3), "best-win"),
         ("games, 2 players", GAME, ds.Dreidel(players=2), None),
         ("games, 10 players", GAME, ds.Dreidel(players=10), None),
@@ -141,8 +142,8 @@ def neighbours() -> None:
     for name, default, game, strategy in cases:
         draws = "rolls" if default is TRAPS else "spins"
         each = ds.simulate(game, strategy, n=100_000, seed=1).estimate(draws).value
-        n, rates = int(3e8 / each), []
-        for _ in range(3):
+        n, rates = int(1e8 / each), []
+        for _ in range(5):
             c = plain_c(default)
             took = seconds(lambda: ds.simulate(game, strategy, n=n, seed=1, threads=1))  # noqa: B023
             rates.append((c["per_second"] * (c["spins"] / default.trials[1] or c["mean"]), n * each / took))

@@ -1,5 +1,6 @@
 """The entry point: find the command, run it, and turn what happens into an exit status."""
 
+import gc
 import io
 import os
 import sys
@@ -55,9 +56,13 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # some consoles have no ◆
+    # Loading Numba makes many objects and no garbage. Sweeping them, then and at exit, is a third of a short run.
+    gc.set_threshold(100_000)
     try:
         with Threads(1) as worker:
-            sys.exit(result_of(worker.submit(execute, sys.argv[1:])))
+            status = result_of(worker.submit(execute, sys.argv[1:]))
+        gc.freeze()
+        sys.exit(status)
     except KeyboardInterrupt:
         writing.acquire(timeout=0.5)
         os.write(2, b"\nInterrupted.\n")

@@ -13,11 +13,8 @@ from .stop import TURNS, first_turn, stop
 
 
 def _cost(pilot: Result) -> float:
-    """The kernel takes a whole set at a time from a table, if the dreidel is fair and the table small."""
-    game = pilot.game
-    assert isinstance(game, Dreidel | DreidelTurn)
-    quick = len(set(game.chances)) == 1 and game.set_size <= 4 and first_turn(game).pot <= 60
-    return (5 if quick else 25) * pilot.estimate("spins").value
+    """Nanoseconds for one trial, at the pace of the kernel's slower path."""
+    return 5 * pilot.estimate("spins").value
 
 
 GAME = Chapter(
