@@ -40,7 +40,7 @@ def deal(stream: Array, die: int, words: Array, games: Array) -> None:
     for game in range(WIDTH):
         scaled = np.uint32(draws[game] * sides)
         fair = np.uint16(scaled) >= np.uint16(unfair)
-        games[ROLL + game] = (scaled >> 16) + 1 if fair else 0
+        games[ROLL + game] = short(short(scaled >> 16) + 1) if fair else short(0)
         redraws = short(redraws | short(not fair))  # kept to 16 bits, or the whole loop would widen to 64
     for game in range(WIDTH if redraws else 0):
         if not games[ROLL + game]:
@@ -48,27 +48,36 @@ def deal(stream: Array, die: int, words: Array, games: Array) -> None:
 
 
 @lean
+def _either(condition: bool, yes: np.int16, no: np.int16) -> np.int16:
+    """`yes if condition else no`, by a mask. Given the `if`, LLVM loads `no` only when it is needed, and a
+    conditional 16-bit load vectorises on AVX-512 alone.
+    """
+    return short(no ^ ((yes ^ no) & -short(condition)))
+
+
+@lean
 def _roll(setup: Setup, seat: int, games: Array) -> bool:
     """This seat rolls in every game. Returns whether any is still going."""
-    me, on_trap, refunds = short(1 << seat), setup.trapped_on_trap, setup.refund and setup.markers > 1
-    anyone = short(0)
+    me, others, anyone = short(1 << seat), short(~(1 << seat)), short(0)
+    # The rules enter as 16-bit numbers, since flags would be packed into bytes and back for every vector.
+    on_trap, refundable = short(setup.trapped_on_trap), short(me * (setup.refund and setup.markers > 1))
     for game in range(WIDTH):
         roll, trip, trap = games[ROLL + game], games[TRIP + game], games[TRAP + game]
         holder, in_play, owed = games[HOLDER + game], games[IN_PLAY + game], games[OWED + game]
         # Only a seat's own roll can cost it a marker, so a refund can wait until the die comes to it.
         markers = games[MARKERS + game]
-        markers = short(markers + (refunds & (markers == 1) & (short(owed & me) != 0)))
+        markers = short(markers + ((markers == 1) & (short(owed & refundable) != 0)))
         rolls = (markers > 0) & (short(in_play & (in_play - 1)) != 0)
         trips = rolls & (roll < trip)
         traps = rolls & (roll > trip) & (roll < trap)
-        trapped = rolls & ((roll > trap) | (on_trap & (roll == trap)))
+        trapped = rolls & (short(roll + on_trap) > trap)
         markers = short(markers - trapped)
-        in_play = short(in_play & ~me) if markers == 0 else in_play
+        in_play = short(in_play & others) if markers == 0 else in_play
         games[TRIP + game] = roll if trips else trip
-        games[TRIPPER + game] = me if trips else games[TRIPPER + game]
+        games[TRIPPER + game] = _either(trips, me, games[TRIPPER + game])
         games[TRAP + game] = roll if traps else trap
         games[HOLDER + game] = me if traps else holder
-        games[OWED + game] = (owed | (holder if trapped else short(0))) & ~me
+        games[OWED + game] = short(short(owed | (holder if trapped else short(0))) & others)
         games[MARKERS + game], games[IN_PLAY + game] = markers, in_play
         games[ROLLS + game] += rolls
         anyone = short(anyone | (in_play & (in_play - 1)))
