@@ -169,7 +169,9 @@ def fresh(warm_up: str, call: str, **env: str) -> tuple[float, float]:
         "unit = 2**20 if sys.platform == 'darwin' else 2**10; "
         "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit)"
     )
-    took, memory = subprocess.check_output([sys.executable, "-c", script], env=os.environ | env).split()
+    # A process inherits the peak memory of its parent, so a small shell stands between.
+    line = ["sh", "-c", '"$@"; exit $?', "sh", sys.executable, "-c", script]
+    took, memory = subprocess.check_output(line, env=os.environ | env).split()
     return float(took), float(memory)
 
 
