@@ -19,6 +19,7 @@ GOING_BIT, SPINS_BIT, SLOT_BIT = 20, 21, 42
 GOING, ONE_SPIN = 1 << GOING_BIT, 1 << SPINS_BIT
 ROW_MASK, SPINS_MASK = GOING - 1, (1 << (SLOT_BIT - SPINS_BIT)) - 1
 DRAW_BITS = 31  # for a face of a biased dreidel
+_SMALL = 128  # most batches end with every length and result below this
 
 # The rows of `Batch.turns`, which the caller fills: where the choices begin in `banks`, the pot and the lead.
 START, POT, LEAD = range(3)
@@ -129,6 +130,11 @@ def play_turns(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: 
     return _by_spins(spinner, seat, stream, batch, count, halt)
 
 
+@lean
+def _length_and_result(end: int) -> tuple[int, int]:
+    return (end >> SPINS_BIT) & SPINS_MASK, end & ROW_MASK
+
+
 @jit
 def with_room(counts: Array, outcome: int) -> Array:
     """The histogram, grown if need be to hold this outcome."""
@@ -143,17 +149,27 @@ def with_room(counts: Array, outcome: int) -> Array:
 @jit
 def simulate_turns(spinner: Spinner, stream: Array, batch: Batch, n: int, halt: Array, results: Array) -> Array:
     """Count each result (bust, then 0 gelt and up) and return the count of each length, or nothing if endless."""
-    ends, lengths = batch.ends, np.zeros(64, np.int64)
+    ends, lengths = batch.ends, np.zeros(_SMALL, np.int64)
+    pairs = np.zeros(_SMALL * _SMALL, np.int32)  # by length and result: one count a turn, not two
     for done in range(0, n, len(ends)):
         count = min(len(ends), n - done)
         if not play_turns(spinner, signed(0), stream, batch, count, halt):
             return lengths[:0]
-        longest = signed(0)
+        bound = signed(0)
         for slot in range(count):
-            longest |= ends[slot]
-        lengths = with_room(lengths, (longest >> SPINS_BIT) & SPINS_MASK)
-        for slot in range(count):
-            end = ends[slot]
-            results[end & ROW_MASK] += 1
-            lengths[(end >> SPINS_BIT) & SPINS_MASK] += 1
+            bound |= ends[slot]
+        if max(*_length_and_result(bound)) < _SMALL:
+            for slot in range(count):
+                length, result = _length_and_result(ends[slot])
+                pairs[length * _SMALL + result] += 1
+        else:
+            lengths = with_room(lengths, _length_and_result(bound)[0])
+            for slot in range(count):
+                length, result = _length_and_result(ends[slot])
+                lengths[length] += 1
+                results[result] += 1
+    for length in range(_SMALL):
+        for result in range(min(_SMALL, len(results))):
+            lengths[length] += pairs[length * _SMALL + result]
+            results[result] += pairs[length * _SMALL + result]
     return lengths

@@ -1,7 +1,6 @@
 """The chapters on Dreidel-to-Go: the whole game, and one turn alone."""
 
 from ..._core.result import Result
-from ..._games.dreidel import Dreidel, DreidelTurn
 from ..chapter import Chapter
 from ..readings import TITLE, readings
 from ..seats import length
@@ -9,7 +8,7 @@ from .bias import bias
 from .fair import fair
 from .feel import feel
 from .skill import playing_to_win, skill
-from .stop import TURNS, first_turn, stop
+from .stop import TURNS, stop
 
 
 def _cost(pilot: Result) -> float:

@@ -57,6 +57,26 @@ def test_a_batch_of_turns(rules, pot, strategy, seed):
         assert end >> turn_kernel.SPINS_BIT & turn_kernel.SPINS_MASK == len(played[slot])
 
 
+@pytest.mark.parametrize(
+    ("pot", "faces", "strategy"),
+    [(20, "1/1/1/1", "threshold:5"), (260, "0/9/1/0", "threshold:126"), (9, "90/1/1/1", "greedy")],
+    ids=["all small", "some large results", "some long turns"],
+)
+def test_every_turn_is_counted_once(pot, faces, strategy):
+    spinner, seed = ds.DreidelTurn(pot=pot, faces=faces, set_size=1).bind(strategy).spinner, np.random.SeedSequence(1)
+    batch, results = turn_kernel.new_batch(3), np.zeros(pot + 2, np.int64)
+    batch.turns[turn_kernel.POT] = pot
+    lengths = turn_kernel.simulate_turns(spinner, new_stream(seed), batch, 902, HALT, results)
+
+    stream, ends = new_stream(seed), []
+    for count in [3] * 300 + [2]:
+        turn_kernel.play_turns(spinner, 0, stream, batch, count, HALT)
+        ends += batch.ends[:count].tolist()
+    spins = np.array(ends) >> turn_kernel.SPINS_BIT & turn_kernel.SPINS_MASK
+    assert results.tolist() == np.bincount(np.array(ends) & turn_kernel.ROW_MASK, minlength=len(results)).tolist()
+    assert lengths.tolist() == np.bincount(spins, minlength=len(lengths)).tolist()
+
+
 @st.composite
 def matches(draw):
     players, ante, rounds = draw(st.integers(2, 5)), draw(st.integers(1, 4)), draw(st.sampled_from([1, 1, 2, 5]))
