@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .arguments import (
@@ -81,14 +82,14 @@ def _add_settings(parser: Parser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="measure the cells on this Dask cluster")
 
 
-def _present(arguments: Arguments, conduct: Callable[[dict[str, Any]], Study]) -> str:
+def _present(arguments: Arguments, conduct: Callable[..., Study]) -> str:
     from .._core.progress import note
     from .._core.tables import json_text
     from .._studies.remote import cluster
 
     settings = {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}
     with nullcontext() if arguments.scheduler is None else cluster(arguments.scheduler) as executor:
-        study = conduct(settings | {"executor": executor})
+        study = conduct(**settings, executor=executor)
     if arguments.format == "table":
         return study.to_text()
     for text in study.notes():
@@ -103,12 +104,7 @@ def _conduct(arguments: Arguments, plan: Callable[..., Study], *own: Any) -> str
     from .._games import find_game
 
     study = plan(find_game(arguments.game), arguments.strategy, arguments.rule, *own)
-
-    def conduct(settings: dict[str, Any]) -> Study:
-        study.conduct(study.runner(**settings))
-        return study
-
-    return _present(arguments, conduct)
+    return _present(arguments, study.conduct)
 
 
 def _sweep(arguments: Arguments) -> str:
@@ -138,4 +134,4 @@ def _tune(arguments: Arguments) -> str:
 def _run(arguments: Arguments) -> str:
     from .._studies.experiments import run_experiment
 
-    return _present(arguments, lambda settings: run_experiment(arguments.file, **settings))
+    return _present(arguments, partial(run_experiment, arguments.file))

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from .errors import InputError, unknown
+from .errors import unknown
 from .options import Option, Scalar, as_text
 from .strategies import Role, Strategies, Strategy, assign
 
@@ -179,9 +179,9 @@ class Match(ABC):
     @abstractmethod
     def solve(self, distributions: bool) -> Solution: ...
 
+    @abstractmethod
     def play(self, rng: Generator, draws: str | None = None) -> Iterator[Event]:
         """One game by the readable rules. With `draws`, it stops where they do."""
-        raise InputError(f"{self.game.name} reports only how a game ends, so it has no moves to replay or trace.")
 
     def _digest(self, *tables: Array | bytes | str) -> str:
         digest = hashlib.sha256(repr((self.game.name, self.game.rules)).encode())

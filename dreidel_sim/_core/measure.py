@@ -84,6 +84,15 @@ def solve_match(match: Match, distributions: bool = True) -> Result:
     )
 
 
+def solve_if_cheap(match: Match, budget: float, distributions: bool) -> Result | None:
+    """None if there is no exact answer, or if its `exact_cost` is over the budget."""
+    try:
+        match.game.check_solvable()
+        return solve_match(match, distributions) if match.exact_cost() <= budget else None
+    except Unsolvable:
+        return None
+
+
 def solve_game(game: Game, strategies: Strategies) -> Result:
     chosen = assign(game.name, game.roles(), strategies)
     game.check_strategies(chosen)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from .game import Game, Key
 from .options import Scalar, as_text
 from .settings import Figure
 from .statistics import Estimate, wilson
-from .tables import aligned, csv_bytes, csv_text, data_frame, json_text, rounded
+from .tables import aligned, csv_bytes, csv_text, data_frame, html_table, json_text, rounded
 from .version import VERSION
 
 if TYPE_CHECKING:
@@ -28,10 +28,10 @@ METRIC_COLUMNS = ("metric", "seat", "value", "stderr", "low", "high")
 DISTRIBUTION_COLUMNS = ("metric", "outcome", "probability", "low", "high", "seat")
 
 
-def describe_rules(game: Game) -> str:
-    """Every rule, with ◆ on the readings that the designers left open."""
-    options = game.options()
-    rules = (f"{name}={as_text(value)}{'◆' * options[name].unsettled}" for name, value in game.rules.items())
+def describe_rules(game: Game, names: Iterable[str] = ()) -> str:
+    """The rules named, or else all, with ◆ on the readings that the designers left open."""
+    options, values = game.options(), game.rules
+    rules = (f"{name}={as_text(values[name])}{'◆' * options[name].unsettled}" for name in names or values)
     return " ".join(rules) or "none"
 
 
@@ -147,11 +147,5 @@ class Result:
         return "\n".join([*self._heading(), "", aligned(*self._table()), "", *self._footnotes()]).rstrip()
 
     def _repr_html_(self) -> str:
-        def line(tag: str, cells: tuple[Any, ...]) -> str:
-            texts = (html.escape("" if cell is None else str(cell)) for cell in cells)
-            return "<tr>" + "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts) + "</tr>"
-
-        header, rows = self._table()
         heading, footnotes = ("<br>".join(map(html.escape, part)) for part in (self._heading(), self._footnotes()))
-        body = line("th", header) + "".join(line("td", row) for row in rows)
-        return f"<p>{heading}</p><table>{body}</table><p>{footnotes}</p>"
+        return f"<p>{heading}</p>{html_table(*self._table())}<p>{footnotes}</p>"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .errors import InputError, unknown
@@ -57,7 +58,8 @@ def _name_of(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def read_strategy(role: Role, given: object) -> Strategy:
+def read_strategy(role: Role, given: object, folder: Path = Path()) -> Strategy:
+    """A `FILE.py:NAME` is looked for in `folder`."""
     if isinstance(given, Strategy):
         return given
     if callable(given) or is_reference(given):
@@ -65,7 +67,7 @@ def read_strategy(role: Role, given: object) -> Strategy:
             raise InputError(f"The {role.name} cannot be a function. Choose from: {', '.join(role.catalogue)}.")
         if callable(given):
             return Strategy(_name_of(given), function=given)
-        function = load(str(given))
+        function = load(str(given), folder)
         if not callable(function):
             raise InputError(f"{given} is not a function, so it cannot be a strategy.")
         return Strategy(str(given), function=function)

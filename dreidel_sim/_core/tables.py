@@ -1,6 +1,7 @@
 """Rows as text: CSV for spreadsheets, JSON for programs, and aligned columns for people."""
 
 import csv
+import html
 import io
 import json
 import math
@@ -83,6 +84,16 @@ def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
         numeric = all(cell.lstrip("+-").replace(",", "").replace(".", "", 1).isdigit() for cell in column if cell)
         columns.append([cell.rjust(width) if numeric else cell.ljust(width) for cell in (title, *column)])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def html_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """For a notebook."""
+
+    def line(tag: str, cells: Sequence[object]) -> str:
+        texts = (html.escape("" if cell is None else str(cell)) for cell in cells)
+        return "<tr>" + "".join(f'<{tag} style="text-align:left">{text}</{tag}>' for text in texts) + "</tr>"
+
+    return f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
 
 
 def rounded(estimate: "Estimate") -> tuple[str, str]:

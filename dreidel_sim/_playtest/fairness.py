@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._core.statistics import wilson
+from .._core.words import many
 from .._games.dreidel.rules import FACES, GIMEL, HEY
-from .findings import Bar, Listing, Panel, Part, many
+from .findings import Bar, Listing, Panel, Part
 
 EXACT_UP_TO = 200  # spins; beyond, each face is expected over 50 times and the chi-square curve is close
 COLUMNS = ("metric", "seat", "face", "count", "value", "low", "high")

@@ -96,9 +96,5 @@ class Findings:
     notes: Sequence[str] = ()
 
 
-def many(count: int, thing: str) -> str:
-    return f"{count:,} {thing}" + ("" if count == 1 else "es" if thing.endswith("s") else "s")
-
-
 def some(names: Sequence[str], shown: int = 6) -> str:
     return ", ".join(names[:shown]) + f" and {len(names) - shown:,} more" * (len(names) > shown)

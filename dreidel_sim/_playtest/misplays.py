@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 
 from .._core.game import Game
 from .._core.options import Flag, as_text
-from .findings import Listing, Part, Replayed, many
+from .._core.words import many
+from .findings import Listing, Part, Replayed
 
 AnyGame = TypeVar("AnyGame", bound=Game)
 Logged = TypeVar("Logged")

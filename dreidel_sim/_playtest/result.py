@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 from .._core.errors import InputError
 from .._core.files import PathLike, write_files
 from .._core.result import describe_rules
-from .._core.tables import aligned, csv_bytes, csv_text, data_frame, json_text
+from .._core.tables import aligned, csv_bytes, csv_text, data_frame, html_table, json_text
 from .._core.version import VERSION
-from .findings import Findings, Listing, many
+from .._core.words import many
+from .findings import Findings, Listing
 from .shown import shown
 from .unusual import COLUMNS
 
@@ -141,11 +142,4 @@ class Playtest:
         def element(tag: str, text: object) -> str:
             return f'<{tag} style="text-align:left">{"<br>".join(html.escape(str(text)).splitlines())}</{tag}>'
 
-        def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-            lines = [
-                [element("th", cell) for cell in header],
-                *([element("td", c) for c in row] for row in rows),
-            ]
-            return f"<table>{''.join(f'<tr>{cells}</tr>' for cells in map(''.join, lines))}</table>"
-
-        return "".join(table(*block) if tag == "table" else element(tag, block) for tag, block in self._blocks())
+        return "".join(html_table(*block) if tag == "table" else element(tag, block) for tag, block in self._blocks())

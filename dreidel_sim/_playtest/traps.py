@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from .._core.words import many
 from .._games.traps import Traps, rules
 from . import seating
-from .findings import Findings, Problem, Replayed, Request, many
+from .findings import Findings, Problem, Replayed, Request
 from .misplays import other_readings, rules_part, totals
 from .reading.cells import whole
 from .reading.header import Layout

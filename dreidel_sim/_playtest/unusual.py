@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from .._core.errors import InputError
 from .._core.game import Game, Key
-from .findings import Bar, Listing, Panel, Part, Replayed, Request, many
+from .._core.words import many
+from .findings import Bar, Listing, Panel, Part, Replayed, Request
 from .ranges import Range, ranges
 
 COLUMNS = ("metric", "seat", "players", "games", "value", "low", "high", "expected", "verdict")

@@ -10,6 +10,7 @@ from .._core.progress import progress
 from .._core.result import describe_rules, file_stem
 from .._core.strategies import assign
 from .._core.version import VERSION
+from .._core.words import rule_text
 from .._games.dreidel import Dreidel, DreidelTurn
 from .._games.hells import Hells
 from .._games.traps import Traps
@@ -17,7 +18,7 @@ from . import dreidel, hells, own, traps
 from .bench import Bench, Settings
 from .chapter import Draft, ask
 from .check import check, metrics_csv
-from .words import listing, rule_text, seating
+from .words import listing, seating
 
 _CHAPTERS = {Dreidel: dreidel.GAME, DreidelTurn: dreidel.TURN, Traps: traps.CHAPTER, Hells: hells.CHAPTER}
 _HOW_TO_READ = (

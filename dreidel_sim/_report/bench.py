@@ -11,9 +11,9 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .._core.errors import InputError, Unsolvable
+from .._core.errors import InputError
 from .._core.game import Game, Match
-from .._core.measure import simulate_match, solve_match
+from .._core.measure import simulate_match, solve_if_cheap
 from .._core.progress import note
 from .._core.result import Result
 from .._core.strategies import Strategies, Strategy, assign
@@ -62,7 +62,7 @@ class Bench(Generic[Rules]):
             trials = self.settings.trials * times
         else:
             trials = self._affordable(match, GAMES * times, _HEADLINE_WORK)
-        simulated, exact = self._simulate(match, trials), _solved(match, _HEADLINE_WORK, False)
+        simulated, exact = self._simulate(match, trials), solve_if_cheap(match, _HEADLINE_WORK, False)
         self.headlines.append((simulated, exact))
         self._results[key] = exact or simulated
         return simulated
@@ -79,7 +79,7 @@ class Bench(Generic[Rules]):
         key, chosen = self._seated(game, strategies)
         if key not in self._results or (distributions and not self._results[key]._outcomes):
             match = game.bind(chosen)
-            exact = _solved(match, _SIDE_WORK / math.sqrt(among), distributions)
+            exact = solve_if_cheap(match, _SIDE_WORK / math.sqrt(among), distributions)
             self._results[key] = exact or self._sample(match, among)
         return self._results[key]
 
@@ -124,11 +124,3 @@ class Bench(Generic[Rules]):
         else:
             trials = match.default_trials * min(1, wanted / GAMES)
         return max(_PILOT_GAMES, int(float(f"{trials:.2g}")))
-
-
-def _solved(match: Match, work: float, distributions: bool) -> Result | None:
-    try:
-        match.game.check_solvable()
-        return solve_match(match, distributions) if match.exact_cost() <= work else None
-    except Unsolvable:
-        return None

@@ -7,11 +7,12 @@ from typing import Any
 from .._core.page import Finding, Remark, Table
 from .._core.result import Result
 from .._core.tables import csv_bytes
+from .._core.words import many
 from .bench import Bench
 from .chapter import Answer, Attachment
 from .facts import Fact, fact
 from .plots import Bars, Point
-from .words import counted, listing, number, seating
+from .words import listing, number, seating
 
 _ALARM = 2.3  # margins, or 4.5 standard errors: chance does that to one figure in 150,000
 _SHOWN = 3  # metrics of each run in the table; the CSV has all
@@ -33,7 +34,7 @@ def check(benches: Sequence[Bench[Any]]) -> Answer:
         verdict = "They agree" if worst <= _ALARM else "They DISAGREE by more than chance explains"
         yield (
             f"Each was also worked out exactly where that is quick, by a separate method. {verdict}: "
-            f"of {counted(len(pairs), 'figure')}, {inside} have the exact value inside their 95% interval. "
+            f"of {many(len(pairs), 'figure')}, {inside} have the exact value inside their 95% interval. "
             "About 19 in 20 should, and related figures tend to miss together."
         )
         if worst > _ALARM:

@@ -8,6 +8,7 @@ from .._core.page import Finding, Remark, Table
 from .._core.result import Result
 from .._core.statistics import Estimate
 from .._core.strategies import StrategyLike
+from .._core.words import many
 from .._games.hells import Hells
 from .._games.hells.game import MAX_GUESSES
 from .._games.hells.rules import count_codes
@@ -16,7 +17,7 @@ from .chapter import Answer, Chapter
 from .facts import Fact, Spread, fact
 from .plots import Bars, Lines, Point
 from .readings import TITLE, readings
-from .words import counted, number, percent
+from .words import number, percent
 
 _CASUAL, _CAREFUL, _EXPERT = "forgetful:2", "random-consistent", "entropy"
 _GUESSERS = {
@@ -66,7 +67,7 @@ def _wins(bench: Bench[Hells]) -> Answer:
     limit, own = game.guess_limit, bench.strategies[0].label
     who = "a guesser who keeps notes" if own == _CAREFUL else f"the guesser {own}"
     yield Finding(
-        f"Within {counted(limit, 'guess', 'guesses')}, {who} wins {percent(rates[own][limit])} of games, "
+        f"Within {many(limit, 'guess')}, {who} wins {percent(rates[own][limit])} of games, "
         f"and one who remembers only the last two answers wins {percent(rates[_CASUAL][limit])}."
     )
     yield Lines(

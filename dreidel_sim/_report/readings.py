@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from .._core.page import Finding, Table
 from .._core.result import Result
 from .._core.statistics import Estimate
-from .._studies.comparing import MATTERS
+from .._studies.comparing import MATTERS, flips
 from .._studies.differences import scale
 from .bench import Bench
 from .chapter import Answer
@@ -56,12 +56,10 @@ def _effect(base: Result, other: Result) -> tuple[Fact, str]:
 
 def readings(bench: Bench[Any]) -> Answer:
     game, base, found = bench.game, bench.measure(bench.game), []
-    for name, option in game.options().items():
-        for reading in option.readings:
-            if reading != game.rules[name]:
-                with bench.attempt(other := f"{name}={reading}"):
-                    effect = _effect(base, bench.measure(game.with_rules(**{name: reading})))
-                    found.append(Reading(f"{name}={game.rules[name]}", other, *effect))
+    for name, reading in flips(game):
+        with bench.attempt(other := f"{name}={reading}"):
+            effect = _effect(base, bench.measure(game.with_rules(**{name: reading})))
+            found.append(Reading(f"{name}={game.rules[name]}", other, *effect))
     yield "The designers' text leaves some rules open (◆). Each was read the other ways in turn, all else alike."
     found.sort(key=lambda each: -round(each.effect.value, 9))
     if found:

@@ -1,10 +1,8 @@
 """Figures in plain words. A simulated one carries its ±, and an exact one stands alone."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
-from .._core.game import Game
-from .._core.options import as_text
 from .facts import Fact
 
 
@@ -44,26 +42,13 @@ def number(fact: Fact, digits: int = 2) -> str:
     return _figure(fact, digits)
 
 
-def change(fact: Fact, digits: int = 2, scale: float = 1, unit: str = "") -> str:
-    return _figure(fact, digits, scale, unit, sign="+")
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or f'{noun}s'}"
+def change(fact: Fact, digits: int = 2, scale: float = 1) -> str:
+    return _figure(fact, digits, scale, sign="+")
 
 
 def listing(words: Iterable[str]) -> str:
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def rule_text(rules: Mapping[str, object]) -> str:
-    return " ".join(f"{name}={as_text(value)}" for name, value in rules.items())
-
-
-def changes(game: Game, base: Game) -> str:
-    """The rules in which a variant differs, as one would type them."""
-    return rule_text({name: value for name, value in game.rules.items() if value != base.rules[name]})
 
 
 def seating(strategies: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .._core.files import PathLike
 from .._core.settings import Count, Goals
@@ -12,7 +12,6 @@ from .._core.strategies import StrategyLike
 from .._games import GameLike, find_game
 from .comparing import Comparison
 from .experiments import run_experiment
-from .study import Study
 from .sweeping import Sweep
 from .tournaments import Tournament
 from .tuning import Tuning
@@ -21,11 +20,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Alternatives = StrategyLike | Iterable[StrategyLike | Iterable[StrategyLike]] | None
-
-
-def _table(study: Study, **settings: Any) -> pd.DataFrame:
-    study.conduct(study.runner(**settings))
-    return study.to_frame()
 
 
 def sweep(
@@ -48,9 +42,8 @@ def sweep(
     CSV and a plot are written to that folder, and a broken run goes on from where it stopped.
     """
     study = Sweep(find_game(game), strategies, rules)
-    return _table(
-        study, n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor
-    )
+    study.conduct(n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor)
+    return study.to_frame()
 
 
 def compare(
@@ -72,9 +65,8 @@ def compare(
     Without `against`, each ◆ option is flipped in turn, and the readings are ranked by their effect.
     """
     study = Comparison(find_game(game), strategies, rules, against)
-    return _table(
-        study, n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor
-    )
+    study.conduct(n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor)
+    return study.to_frame()
 
 
 def tournament(
@@ -95,9 +87,8 @@ def tournament(
     Rows with a `rank` are the ranking; the metrics head_to_head, skill_gap, by_seat and seat_gap follow it.
     """
     study = Tournament(find_game(game), entrants, rules)
-    return _table(
-        study, n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor
-    )
+    study.conduct(n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor)
+    return study.to_frame()
 
 
 def tune(
@@ -117,9 +108,8 @@ def tune(
 ) -> pd.DataFrame:
     """The `top` alternatives nearest to `targets`, such as `{"seat_gap": 0}`. The settings are `sweep`'s."""
     study = Tuning(find_game(game), strategies, rules, targets, top)
-    return _table(
-        study, n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor
-    )
+    study.conduct(n=n, seed=seed, method=method, precision=precision, threads=threads, out=out, executor=executor)
+    return study.to_frame()
 
 
 def run(

@@ -1,12 +1,10 @@
 """One cell of a study, and how it is measured: solved where that is cheap, and simulated otherwise."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, NamedTuple
 
-from .._core.errors import Unsolvable
 from .._core.game import Game, Match
-from .._core.measure import offering_a_way_out, simulate_match, solve_match
+from .._core.measure import offering_a_way_out, simulate_match, solve_if_cheap, solve_match
 from .._core.result import Result
 from .._core.settings import Figure
 from .._core.statistics import Estimate
@@ -58,11 +56,8 @@ class Cell(NamedTuple):
         n, seed, method, precision = settings
         if method == "exact":
             return solve_match(match, distributions=False)
-        if method == "auto":
-            with suppress(Unsolvable):
-                self.game.check_solvable()
-                if match.exact_cost() * self.thinning <= CHEAP:
-                    return solve_match(match, distributions=False)
+        if method == "auto" and (exact := solve_if_cheap(match, CHEAP // self.thinning, distributions=False)):
+            return exact
         if n is None and not precision:
             n = max(1, match.default_trials // self.thinning)
         return simulate_match(match, n, seed, threads, precision, self.stream)

@@ -12,8 +12,9 @@ from .._core.result import Result
 from .._core.settings import Figure, Goals, read_pairs
 from .._core.statistics import Estimate
 from .._core.tables import aligned, rounded
+from .._core.words import changes
 from .differences import REAL, SAME, difference, effect_size, stretch, verdict
-from .grid import describe, one_rule_set, rule_sets, seat_choices, seated
+from .grid import one_rule_set, rule_sets, seat_choices, seated
 from .runner import Runner
 from .study import Row, Study
 
@@ -34,13 +35,18 @@ class Change(NamedTuple):
     biggest: Key | None
 
 
-def _other_readings(game: Game) -> list[Game]:
-    games = [
-        game.with_rules(**{name: reading})
+def flips(game: Game) -> list[tuple[str, str]]:
+    """Each ◆ option's name, with each reading of it but the one that is played."""
+    return [
+        (name, reading)
         for name, option in game.options().items()
         for reading in option.readings
         if reading != game.rules[name]
     ]
+
+
+def _other_readings(game: Game) -> list[Game]:
+    games = [game.with_rules(**{name: reading}) for name, reading in flips(game)]
     if not games:
         raise InputError(f"{game.name} has no ◆ options to flip: name a change with --against NAME=VALUE.")
     return games
@@ -56,9 +62,9 @@ class Comparison(Study):
         base = one_rule_set(game, rules, self.kind)
         if isinstance(against, Game):
             raise InputError('against takes the changes and not a whole game, as in against={"players": 3}.')
-        changes = read_pairs("--against", {} if against is None else against)
-        self._of_readings = not changes
-        others = rule_sets(base, changes) if changes else _other_readings(base)
+        given = read_pairs("--against", {} if against is None else against)
+        self._of_readings = not given
+        others = rule_sets(base, given) if given else _other_readings(base)
         seats = seat_choices(base, strategies, folder)
         if any(len(choices) > 1 for choices in seats):
             raise InputError("compare takes one strategy for each seat. To rank several, use tournament.")
@@ -82,8 +88,8 @@ class Comparison(Study):
         for index, twin in zip(faint, twins, strict=True):
             if repr(twin._estimates) == repr(base._estimates):  # as text, NaN equals NaN
                 self.results[index] = twin
-        changes = (self._judge(base, other, widen) for other in self.results[1:])
-        self.changes = sorted(changes, key=lambda change: (-round(change.effect, 9), self._is_idle(change)))
+        judged = (self._judge(base, other, widen) for other in self.results[1:])
+        self.changes = sorted(judged, key=lambda change: (-round(change.effect, 9), self._is_idle(change)))
 
     def _judge(self, base: Result, other: Result, widen: float) -> Change:
         before, after = base._estimates, other._estimates
@@ -95,12 +101,11 @@ class Comparison(Study):
         return Change(self._name(other.game), other, differences, verdicts, real[biggest] if biggest else 0.0, biggest)
 
     def _name(self, other: Game) -> str:
-        changes = {name: value for name, value in other.rules.items() if value != self.game.rules[name]}
-        return describe(changes) or "no change"
+        return changes(other, self.game) or "no change"
 
     def row_names(self) -> Iterator[Row]:
-        changes = ["baseline", *(self._name(cell.game) for cell in self.cells[1:])]
-        return (row | {"change": change} for row, change in zip(super().row_names(), changes, strict=True))
+        names = ["baseline", *(self._name(cell.game) for cell in self.cells[1:])]
+        return (row | {"change": change} for row, change in zip(super().row_names(), names, strict=True))
 
     @staticmethod
     def _is_idle(change: Change) -> bool:

@@ -9,8 +9,8 @@ from .._core.options import Choice, Number, Whole, as_text
 from .._core.settings import Figure, read_figure
 from .._core.statistics import Estimate
 from .._core.tables import rounded
+from .._core.words import rule_text
 from .alternatives import MAX_CELLS
-from .grid import describe
 from .study import LEVEL, Row, Study, line_up
 
 _KEYS = ("metric", "seat", "min", "max", "column", "where")
@@ -80,9 +80,9 @@ def _read_where(study: Study, where: object) -> dict[str, Any]:
             found[name] = options[name].kind.show(options[name].kind.check(name, value))
     known = {name: value for name, value in found.items() if name != "rank"}
     if not any(all(_same(name, row[name], value) for name, value in known.items()) for row in study.row_names()):
-        example = describe({name: value for name, value in next(study.row_names()).items() if name in known})
+        example = rule_text({name: value for name, value in next(study.row_names()).items() if name in known})
         raise InputError(
-            f"No cell of this study has {describe(known)}; the first has {example}. "
+            f"No cell of this study has {rule_text(known)}; the first has {example}. "
             "Mend the where, or the alternatives."
         )
     if "rank" in found:
@@ -112,7 +112,7 @@ def drifts(study: Study, expectations: Sequence[Expectation]) -> Iterator[str]:
     for number, expectation in enumerate(expectations, 1):
         rows = list(filter(expectation.covers, study.rows()))
         if not rows:  # a guard that checks nothing must not pass
-            wanted = describe({"metric": expectation.figure, **expectation.where})
+            wanted = rule_text({"metric": expectation.figure, **expectation.where})
             yield f"[[expect]] {number} checks nothing: no row has {wanted}"
         for row in rows:
             if fault := expectation.drift(row):
@@ -121,4 +121,4 @@ def drifts(study: Study, expectations: Sequence[Expectation]) -> Iterator[str]:
                 }
                 if "strategies" in place:
                     place["strategies"] = line_up(row["strategies"].split(" | "))
-                yield fault + f", with {describe(place)}" * bool(place)
+                yield fault + f", with {rule_text(place)}" * bool(place)

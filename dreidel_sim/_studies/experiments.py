@@ -102,7 +102,7 @@ def run_experiment(path: PathLike, **overrides: Any) -> Study:
                 expectations.append(read_expectation(study, entry))
         settings = {key: document[key] for key in _SETTINGS if key in document}
         settings |= {key: value for key, value in overrides.items() if value is not None}
-        study.conduct(study.runner(path.stem, **settings))
+        study.conduct(path.stem, **settings)
     if faults := list(drifts(study, expectations)):
         more = len(faults) - _MOST_DRIFTS
         lines = [*faults[:_MOST_DRIFTS], *[f"and {more:,} more"] * (more > 0), f"({study.heading()[0]})"]

@@ -10,16 +10,12 @@ from typing import Any
 
 from .._core.errors import InputError
 from .._core.game import Game, check_option_names
-from .._core.options import as_text
 from .._core.settings import Goals, read_pairs
 from .._core.strategies import Role, Strategy, assign, listed, read_strategy
-from .._core.user_code import is_reference, load
+from .._core.user_code import is_reference
+from .._core.words import rule_text
 from .alternatives import check_size, expand_strategies, gather, rule_readings
 from .cell import Cell
-
-
-def describe(rules: Mapping[str, Any]) -> str:
-    return " ".join(f"{name}={as_text(value)}" for name, value in rules.items())
 
 
 @contextmanager
@@ -57,7 +53,7 @@ def _combinations(game: Game, axes: Mapping[str, list[Any]]) -> list[Game]:
     games = []
     for choice in product(*shown.values()):
         changes = dict(zip(shown, choice, strict=True))
-        with blaming(f"With {describe(changes)}" * several):
+        with blaming(f"With {rule_text(changes)}" * several):
             games.append(game.with_rules(**changes))
     return games
 
@@ -92,11 +88,7 @@ def _is_text(item: object) -> bool:
 def _strategies(role: Role, item: object, folder: Path) -> list[Strategy]:
     if _is_text(item):
         return [read_strategy(role, text) for text in expand_strategies(str(item), role.names)]
-    if isinstance(item, str) and role.takes_functions:
-        if not callable(function := load(item, folder)):
-            raise InputError(f"{item} is not a function, so it cannot be a strategy.")
-        return [Strategy(item, function=function)]
-    return [read_strategy(role, item)]
+    return [read_strategy(role, item, folder)]
 
 
 def seat_choices(game: Game, strategies: Any, folder: Path) -> list[list[Strategy]]:

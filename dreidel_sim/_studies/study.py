@@ -5,18 +5,18 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from .._core.errors import InputError
 from .._core.files import write_files
 from .._core.game import Game
-from .._core.options import Scalar, as_text
+from .._core.options import Scalar
 from .._core.progress import note
-from .._core.result import METRIC_COLUMNS, RUN_COLUMNS, Result, file_stem
+from .._core.result import METRIC_COLUMNS, RUN_COLUMNS, Result, describe_rules, file_stem
 from .._core.tables import csv_bytes, csv_text, data_frame
 from .._core.version import VERSION
+from .._core.words import rule_text
 from .cell import Cell
-from .grid import describe
 from .runner import Runner
 
 if TYPE_CHECKING:
@@ -71,11 +71,9 @@ class Study(ABC):
     @abstractmethod
     def chart(self) -> Figure: ...
 
-    def runner(self, name: str | None = None, **settings: Any) -> Runner:
-        """A runner for these cells, whose batch and files are called `name`."""
-        return Runner(name or f"{file_stem(self.game)}_{self.kind}", self.cells, **settings)
-
-    def conduct(self, runner: Runner) -> None:
+    def conduct(self, name: str | None = None, **settings: Any) -> Self:
+        """Measure the cells, under a `Runner`'s settings. The batch and the files are called `name`."""
+        runner = Runner(name or f"{file_stem(self.game)}_{self.kind}", self.cells, **settings)
         self._measure(runner)
         if runner.folder:
             from .._core.charts import png
@@ -83,6 +81,7 @@ class Study(ABC):
             files = {f"{runner.name}{ending}": content for ending, content in self._tables().items()}
             files[f"{runner.name}.png"] = png(self.chart())
             note(f"wrote {', '.join(map(str, write_files(runner.folder, files)))}")
+        return self
 
     @property
     def columns(self) -> list[str]:
@@ -120,7 +119,7 @@ class Study(ABC):
     def label(self, result: Result) -> str:
         """What sets a cell apart from the others."""
         values = conditions(result.game, result.strategies)
-        return describe({name: values[name] for name in self.varied}) or "the rules as given"
+        return rule_text({name: values[name] for name in self.varied}) or "the rules as given"
 
     def notes(self) -> list[str]:
         """What the cells have to say, each thing once."""
@@ -143,12 +142,7 @@ class Study(ABC):
             trials = [result.trials or 0 for result in simulated]
             each = " to ".join(f"{count:,}" for count in sorted({min(trials), max(trials)}))
             how.append(f"{len(simulated):,} simulated with {each} {self.game.unit}, seed {simulated[0].seed}")
-        options = self.game.options()
-        rules = [
-            f"{name}={as_text(self.fixed[name])}{'◆' * options[name].unsettled}"
-            for name in options
-            if name in self.fixed
-        ]
+        rules = [name for name in self.game.options() if name in self.fixed]
         lines = [f"{self.game.title}, {self.kind}. Cells: {' and '.join(how)}, dreidel-sim {VERSION}"]
-        lines += [f"Rules: {' '.join(rules)}"] * bool(rules)
+        lines += [f"Rules: {describe_rules(self.game, rules)}"] * bool(rules)
         return lines + ([f"Strategies: {self.fixed['strategies']}"] if "strategies" in self.fixed else [])

@@ -92,7 +92,7 @@ def test_functions_are_alternatives_too_and_keep_apart():
 )
 def test_the_plot_suits_the_grid(strategies, rules, x_label, lines, images):
     study = Sweep(ds.DreidelTurn(), strategies, rules)
-    study.conduct(study.runner())
+    study.conduct()
     panel = study.chart().axes[0]
     assert panel.get_xlabel().endswith(x_label)
     assert (len(panel.lines), len(panel.images)) == (lines, images)
@@ -147,6 +147,6 @@ def test_bad_input_is_refused_before_anything_is_written(capsys, tmp_path, words
 
 def test_two_axes_draw_no_seat_that_is_always_zero():
     study = Sweep(ds.Dreidel(players=2), None, {"ante": "1,2", "bust_at": "2,3"})
-    study.conduct(study.runner())
+    study.conduct()
     seats = {panel.get_ylabel(): panel.get_title("left")[-2:] for panel in study.chart().axes}
     assert (seats["win_share"], seats["no_turn_rate"]) == ("1)", "2)")  # seat 1 always gets to spin

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.random import SFC64, Generator, SeedSequence
 
 from ..._core.errors import InputError
-from ..._core.options import as_text
 from ..._core.user_code import USER_ERRORS, failure
+from ..._core.words import rule_text
 from .declaration import annotated_type, widest_type
 from .outcome import Column, Shape, as_column, check_column, flatten, read_shape
 
@@ -70,7 +70,7 @@ class Plain:
         try:
             return self.function(rng, **rules)
         except USER_ERRORS as error:
-            when = " ".join(f"{name}={as_text(value)}" for name, value in self.shown.items())
+            when = rule_text(self.shown)
             raise failure(self.name, error, when and f"with {when}") from None
 
     def columns(self, shape: Shape, rng: Generator, n: int) -> list[Column]:

@@ -10,18 +10,7 @@ import numpy as np
 from ..._core.errors import MAX_DRAWS
 from ..._core.jit import Array, jit, lean, signed, unsigned
 from ..._core.streams import below
-from .turn_kernel import (
-    LEAD,
-    POT,
-    ROW_MASK,
-    SPINS_BIT,
-    SPINS_MASK,
-    START,
-    Batch,
-    Spinner,
-    play_turns,
-    with_room,
-)
+from .turn_kernel import LEAD, POT, START, Batch, Spinner, length_and_result, play_turns, with_room
 
 STARTERS = ("same", "rotate", "random")
 SAME, ROTATE, RANDOM = range(3)
@@ -142,9 +131,10 @@ def _play_round(
             return False
         live, longest = waiting, 0
         for slot in range(count):
-            game, result = unsigned(movers[slot]), ends[slot] & ROW_MASK
+            game = unsigned(movers[slot])
+            length, result = length_and_result(ends[slot])
             banked = result - (result > 0)
-            pot, spun = pots[game] - banked, spins[game] + ((ends[slot] >> SPINS_BIT) & SPINS_MASK)
+            pot, spun = pots[game] - banked, spins[game] + length
             pots[game], spins[game], longest = pot, spun, max(longest, spun)
             gelt[game] += banked
             taken[game] += 1

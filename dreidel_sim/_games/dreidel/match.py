@@ -25,7 +25,7 @@ from .turn_kernel import POT, Spinner, new_batch, simulate_turns
 
 # Large enough that the last few turns of a batch cost little, and small enough to stay in the cache.
 # Not a power of two, at which a batch's arrays would compete for the same cache lines.
-_TURN_BATCH, _GAME_BATCH = 2000, 2000
+_BATCH = 2000
 
 
 class _SpinningMatch(Match):
@@ -62,7 +62,7 @@ class TurnMatch(_SpinningMatch):
 
     def run_block(self, seed: np.random.SeedSequence, n: int, halt: Array) -> Tally:
         results = np.zeros(self.game.pot + 2, np.int64)
-        batch = new_batch(min(n, _TURN_BATCH))
+        batch = new_batch(min(n, _BATCH))
         batch.turns[POT] = self.game.pot
         spins = simulate_turns(self.spinner, new_stream(seed), batch, n, halt, results)
         if not len(spins) or spins[MAX_DRAWS + 1 :].any():
@@ -114,7 +114,7 @@ class GameMatch(_SpinningMatch):
         return setup_for(self.game, self.seats)
 
     def run_block(self, seed: np.random.SeedSequence, n: int, halt: Array) -> Tally:
-        players, size = self.game.players, min(n, _GAME_BATCH)
+        players, size = self.game.players, min(n, _BATCH)
         sums, wins = np.zeros((players + 1, len(SUMS)), np.int64), np.zeros(1 << players, np.int64)
         turns, spins = simulate_games(
             self.spinner,

@@ -70,8 +70,13 @@ def deal(spinner: Spinner, stream: Array, batch: Batch, count: int, spins: int) 
 
 
 @lean
+def length_and_result(end: int) -> tuple[int, int]:
+    return (end >> SPINS_BIT) & SPINS_MASK, end & ROW_MASK
+
+
+@lean
 def _gives_up(turn: int, halt: Array) -> bool:
-    return (turn >> SPINS_BIT) & SPINS_MASK > MAX_DRAWS or halted(halt) != 0
+    return length_and_result(turn)[0] > MAX_DRAWS or halted(halt) != 0
 
 
 @lean
@@ -130,11 +135,6 @@ def play_turns(spinner: Spinner, seat: int, stream: Array, batch: Batch, count: 
     return _by_spins(spinner, seat, stream, batch, count, halt)
 
 
-@lean
-def _length_and_result(end: int) -> tuple[int, int]:
-    return (end >> SPINS_BIT) & SPINS_MASK, end & ROW_MASK
-
-
 @jit
 def with_room(counts: Array, outcome: int) -> Array:
     """The histogram, grown if need be to hold this outcome."""
@@ -158,14 +158,14 @@ def simulate_turns(spinner: Spinner, stream: Array, batch: Batch, n: int, halt: 
         bound = signed(0)
         for slot in range(count):
             bound |= ends[slot]
-        if max(*_length_and_result(bound)) < _SMALL:
+        if max(*length_and_result(bound)) < _SMALL:
             for slot in range(count):
-                length, result = _length_and_result(ends[slot])
+                length, result = length_and_result(ends[slot])
                 pairs[length * _SMALL + result] += 1
         else:
-            lengths = with_room(lengths, _length_and_result(bound)[0])
+            lengths = with_room(lengths, length_and_result(bound)[0])
             for slot in range(count):
-                length, result = _length_and_result(ends[slot])
+                length, result = length_and_result(ends[slot])
                 lengths[length] += 1
                 results[result] += 1
     for length in range(_SMALL):

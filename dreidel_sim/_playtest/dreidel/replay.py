@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..._core.words import many
 from ..._games.dreidel import Dreidel, rules
 from .. import seating
-from ..findings import Problem, Replayed, many
+from ..findings import Problem, Replayed
 from ..seating import Logged
 from .turns import Played, Turn, rule_on, wrong_at_any_pot
 

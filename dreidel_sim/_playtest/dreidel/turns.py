@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..._core.words import many
 from ..._games.dreidel import Dreidel
 from ..._games.dreidel.rules import SHIN, must_bank, spin
-from ..findings import many
 
 BUST = -1  # as an amount banked
 

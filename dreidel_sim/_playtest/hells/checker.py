@@ -5,9 +5,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ..._core.errors import InputError
+from ..._core.words import many
 from ..._games.hells import Hells, rules
 from ..._games.hells.rules import Answer, Code, Counts
-from ..findings import Findings, Problem, Replayed, Request, many
+from ..findings import Findings, Problem, Replayed, Request
 from ..misplays import other_readings, rules_part, totals
 from ..reading.cells import label, ungrouped, whole
 from ..reading.header import Layout

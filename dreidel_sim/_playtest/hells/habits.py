@@ -8,9 +8,10 @@ from itertools import accumulate
 from operator import and_
 from typing import Any
 
+from ..._core.words import many
 from ..._games.hells import Hells
 from ..._games.hells.rules import answer, show_code
-from ..findings import Listing, Part, Replayed, many
+from ..findings import Listing, Part, Replayed
 from .candidates import Codes
 
 COLUMNS = ("game", "row", "guess", "could_be_secret", "candidates_left")

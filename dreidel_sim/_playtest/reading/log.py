@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple, TypeVar
 
 from ..._core.errors import InputError
+from ..findings import some
 from .cells import label, tidy
 from .sheets import Date, Row, Spoilt
 
@@ -28,8 +29,7 @@ def letters(place: int) -> str:
 
 
 def some_rows(numbers: Sequence[int]) -> str:
-    more = f" and {len(numbers) - _SHOWN:,} more" * (len(numbers) > _SHOWN)
-    return f"row{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_SHOWN]))}{more}"
+    return f"row{'s' * (len(numbers) > 1)} {some(list(map(str, numbers)), _SHOWN)}"
 
 
 class Log:

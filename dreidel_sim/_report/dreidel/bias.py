@@ -19,7 +19,7 @@ def bias(bench: Bench[Any]) -> Answer:
     game = bench.game
     dreidels: dict[str, Any] = {"fair": (1, 1, 1, 1), "real wooden": _WOODEN}
     dreidels |= {f"{heavy} twice as likely": [1 + (face == heavy) for face in FACES] for heavy in FACES}
-    other = "real wooden" if len(set(game.chances)) == 1 else "yours"
+    other = "real wooden" if game.fair else "yours"
     if other == "yours":
         dreidels = {"yours": game.faces} | dreidels
     whole = isinstance(game, Dreidel)

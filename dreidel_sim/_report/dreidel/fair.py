@@ -8,13 +8,14 @@ import numpy as np
 
 from ..._core.errors import InputError
 from ..._core.page import Finding, Remark
+from ..._core.words import changes
 from ..._games.dreidel import Dreidel
 from ..bench import Bench
 from ..chapter import Answer
 from ..facts import by_seat, fact, lowest
 from ..plots import Bars, Point
 from ..seats import FAIR, by_players, fairness
-from ..words import changes, points
+from ..words import points
 
 _STEPS = 24  # head starts tried, at most
 _MOST_POINTS = 1000

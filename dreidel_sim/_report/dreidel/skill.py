@@ -4,12 +4,13 @@ from math import comb
 
 from ..._core.page import Finding, Remark, Table
 from ..._core.strategies import StrategyLike
+from ..._core.words import changes
 from ..._games.dreidel import Dreidel
 from ..bench import Bench
 from ..chapter import Answer
 from ..facts import Fact, average, by_seat, fact, highest
 from ..plots import Bars, Point
-from ..words import change, changes, number, percent, seating
+from ..words import change, number, percent, seating
 from .stop import best_threshold, by_threshold, first_turn
 
 _BEST_WIN_WORK = 1_000_000  # ways to split the pot, times the pot

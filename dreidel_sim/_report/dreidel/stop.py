@@ -8,6 +8,7 @@ import numpy as np
 from ..._core.page import Finding, Remark, Table
 from ..._core.result import Result
 from ..._core.tables import csv_bytes
+from ..._core.words import rule_text
 from ..._games.dreidel import Dreidel, DreidelTurn
 from ..._games.dreidel.advice import stop_card
 from ..._games.dreidel.game import Spinning
@@ -15,7 +16,7 @@ from ..bench import Bench
 from ..chapter import Answer, Attachment
 from ..facts import Run, fact
 from ..plots import Lines, Point
-from ..words import number, percent, rule_text
+from ..words import number, percent
 
 TURNS = 10  # millions, in the headline run
 _THRESHOLDS = 24  # on a chart; a larger pot gets a sample of them
