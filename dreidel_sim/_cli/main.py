@@ -13,6 +13,7 @@ from typing import NoReturn
 from .._core.workers import Threads, result_of
 from .._output.errors import ExpectationError, InputError
 from .._output.files import writing
+from .._output.interface import command_line
 from .parser import build_parser
 
 
@@ -25,6 +26,7 @@ def _handle(arguments: argparse.Namespace) -> str:
     return str(handler(arguments))
 
 
+@command_line()
 def execute(words: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:

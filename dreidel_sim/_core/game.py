@@ -16,6 +16,7 @@ from numpy.random import Generator, SeedSequence
 from numpy.typing import NDArray
 
 from .._output.errors import unknown
+from .._output.interface import literal, on_command_line, python_call
 from .._output.words import as_text, rule_text, shell_command
 from .metrics import Key, Metric, pace_of
 from .options import Option, Scalar
@@ -135,19 +136,30 @@ class Game(ABC):
         return {name: value for name, value in self.rules.items() if self._value(name) != options[name].default}
 
     def command(self, verb: str, strategies: Iterable[str] = (), metrics: Sequence[Metric] = ()) -> str:
-        """The command line that applies `verb` to these rules."""
-        words = ["dreidel-sim", verb, self.name]
+        """The command line, or in Python the call, that applies `verb` to these rules."""
         rules = self.changed_rules() if self.variant is None else self.variant.overrides
+        names, pace = [metric.name for metric in metrics], pace_of(metrics)
+        if not on_command_line():
+            return python_call(verb, self._in_python(rules), strategies=list(strategies), metrics=names, pace=pace)
+        words = ["dreidel-sim", verb, self.name]
         for name, value in rules.items():
             words += ["--rule", f"{name}={as_text(value)}"]
         for strategy in strategies:
             words += ["--strategy", strategy]
-        for metric in metrics:
-            words += ["--metric", metric.name]
-        pace = pace_of(metrics)
+        for name in names:
+            words += ["--metric", name]
         if pace is not None:
             words += ["--pace", f"{pace:g}"]
         return shell_command(words)
+
+    def _in_python(self, rules: Mapping[str, Scalar]) -> str:
+        """An expression for this game, whose changed rules are `rules`."""
+        keywords = ", ".join(f"{name}={literal(value)}" for name, value in rules.items())
+        if self.variant is not None or ":" in self.name:
+            loaded = literal(self.name)
+            return f"ds.load({loaded}).with_rules({keywords})" if rules else loaded
+        maker = f"ds.{type(self).__name__}" if isinstance(self, DeclaredGame) else self.name
+        return f"{maker}({keywords})"
 
 
 # Turns the name of a game in a file into that game, given the file's folder.

@@ -69,7 +69,7 @@ def test_a_rule_set_by_hand_wins_at_every_table():
     game = ds.load("v2.toml").with_rules(rounds=1)
 
     assert [game.with_rules(players=players).rounds for players in (2, 3, 4)] == [1, 1, 1]
-    assert game.with_rules(players=2).command("solve") == "dreidel-sim solve v2.toml --rule rounds=1 --rule players=2"
+    assert game.with_rules(players=2).command("solve") == 'ds.solve(ds.load("v2.toml").with_rules(rounds=1, players=2))'
 
 
 def test_the_command_line_plays_by_the_file(capsys):

@@ -122,5 +122,5 @@ def test_the_smallest_game_by_brute_force():
 
 
 def test_a_large_game_is_refused_with_a_way_out():
-    with pytest.raises(ds.InputError, match="dreidel-sim simulate traps --rule players=9"):
+    with pytest.raises(ds.InputError, match=r"ds.simulate\(ds.Traps\(players=9"):
         ds.solve(ds.Traps(players=9))
