@@ -23,6 +23,7 @@ docs: .venv/installed-test  ## make the output in the tutorial and the notebooks
 	$(BIN)/python tests/published/refresh.py
 
 results: .venv/installed  ## make the committed results again
+	rm -f results/*.csv results/*.png
 	for experiment in experiments/*.toml; do $(BIN)/dreidel-sim run $$experiment --out results > /dev/null || exit 1; done
 	rm -rf results/.batches
 

@@ -41,7 +41,11 @@ def test_simulate_with_a_strategy_file_from_any_folder(folder):
     document = json.loads(done.stdout)
     assert (document["method"], document["trials"], document["seed"]) == ("simulated", 10_000, 1)
     assert document["strategies"] == ["mine.py:careful"] * 2
-    assert sorted(os.listdir(folder / "out/deep")) == ["dreidel.csv", "dreidel.png", "dreidel_distributions.csv"]
+    assert sorted(path.name for path in folder.glob("out/deep/[!.]*")) == [
+        "dreidel.csv",
+        "dreidel.png",
+        "dreidel_distributions.csv",
+    ]
 
 
 def test_solve_prints_the_same_shape(capsys):

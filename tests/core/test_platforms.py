@@ -15,7 +15,7 @@ from dreidel_sim._output.files import check_folder, write_files
 from dreidel_sim._output.words import shell_command
 
 
-@pytest.mark.parametrize("held", ["a.csv", "c.csv"])
+@pytest.mark.parametrize("held", ["a.csv", "b.png", "c.csv"])
 def test_a_file_held_open_is_named_and_nothing_changes(tmp_path, monkeypatch, held):
     replace = Path.replace
 
@@ -25,10 +25,12 @@ def test_a_file_held_open_is_named_and_nothing_changes(tmp_path, monkeypatch, he
         return replace(source, target)
 
     write_files(tmp_path, {"a.csv": b"old", "c.csv": b"old"})
+    (tmp_path / "b.png").write_bytes(b"mine")
+    before = {path.name: path.read_bytes() for path in tmp_path.iterdir()}
     monkeypatch.setattr(Path, "replace", replace_unless_held)
     with pytest.raises(ds.InputError, match=f"{held}.*Excel"):
         write_files(tmp_path, {"a.csv": b"new", "b.png": b"new", "c.csv": b"new"})
-    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a.csv": b"old", "c.csv": b"old"}
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 
 def test_a_folder_is_probed_once_and_left_as_it_was(tmp_path, monkeypatch):
