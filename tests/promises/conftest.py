@@ -2,15 +2,20 @@ import shlex
 import shutil
 
 import pytest
-from promises.outputs import RELEASE
+from promises.outputs import RELEASES
 from support import run
 
 
 @pytest.fixture(autouse=True)
-def in_a_users_folder(tmp_path, monkeypatch):
-    for folder in ("inputs", "experiments"):
-        shutil.copytree(RELEASE / folder, tmp_path / folder)
-    monkeypatch.chdir(tmp_path / "inputs")
+def in_a_users_folder(release, tmp_path, monkeypatch):
+    """A copy of the files of `release`, which is the first unless a test names another."""
+    shutil.copytree(RELEASES / release, tmp_path / "mine", ignore=shutil.ignore_patterns("results", "*.json"))
+    monkeypatch.chdir(tmp_path / "mine" / "inputs")
+
+
+@pytest.fixture
+def release():
+    return "0.1.0"
 
 
 @pytest.fixture

@@ -4,21 +4,23 @@ import csv
 import io
 import json
 import re
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
-RELEASE = Path(__file__).parent / "release"
+RELEASES = Path(__file__).parent / "releases"
+VERSIONS = ("0.1.0", "0.2.0")
 NOT_PROMISED = {"version", "notes", "findings", "message", "story"}
 OUTCOMES_KEPT = 4
 
-# Each study is run with no seed, so its batch holds a drawn one.
-BATCHES = {
-    "exact": "sweep dreidel-turn --rule pot=6,9 --strategy threshold:2..3 --method exact",
-    "simulated": "sweep dreidel-turn --rule pot=6..9 --strategy mine.py:careful --method simulated -n 5000",
-}
-RESULTS = {
-    "exact": "solve dreidel --rule players=2 --rule ante=2 --rule head_start=0/1 --strategy best-win",
-    "simulated": "simulate dreidel --rule players=2 --rule ante=2 --strategy threshold:3 -n 5000 --seed 1",
-}
+
+def cases(release):
+    """The lists in a release's cases.py."""
+    return SimpleNamespace(**runpy.run_path(str(RELEASES / release / "cases.py")))
+
+
+def stored(release, name):
+    return json.loads((RELEASES / release / name).read_text("utf-8"))
 
 
 def figures(printed):

@@ -1,22 +1,28 @@
-"""The first promise, on the command line: what worked in release 0.1.0 still works. See record.py for the cases."""
+"""The first promise, on the command line: what worked in a release still works. Its cases.py lists the commands."""
 
 import json
 from pathlib import Path
 
 import openpyxl
 import pytest
-from promises.outputs import RELEASE, columns, exact_part, layout
+from promises.outputs import VERSIONS, columns, exact_part, layout, stored
 from support import run
 
 import dreidel_sim as ds
 
-EXACT = json.loads((RELEASE / "exact.json").read_text())
-LAYOUTS = json.loads((RELEASE / "layouts.json").read_text())
+
+def for_each_command_in(name):
+    cases = [
+        pytest.param(release, command, then, id=f"{release} {command}")
+        for release in VERSIONS
+        for command, then in stored(release, name).items()
+    ]
+    return pytest.mark.parametrize(("release", "command", "then"), cases)
 
 
-@pytest.mark.parametrize("command", EXACT)
-def test_exact_answers_stay(command, typed):
-    then, now = EXACT[command], exact_part(command, typed(command))
+@for_each_command_in("exact.json")
+def test_exact_answers_stay(command, then, typed):
+    now = exact_part(command, typed(command))
 
     assert then
     for name, value in then.items():
@@ -24,10 +30,10 @@ def test_exact_answers_stay(command, typed):
         assert now[name] == expected, name
 
 
-@pytest.mark.parametrize("command", LAYOUTS)
-def test_keys_columns_and_files_stay(command, typed):
+@for_each_command_in("layouts.json")
+def test_keys_columns_and_files_stay(command, then, typed):
     printed = typed(command)
-    then, now = LAYOUTS[command], layout(command, printed, Path("OUT"))
+    now = layout(command, printed, Path("OUT"))
 
     assert printed.strip()
     for place, names in then.items():
@@ -93,6 +99,7 @@ def test_every_study_takes_a_scheduler(typed):
         "tune",
         "run",
         "playtest",
+        "new",
     ],
 )
 def test_every_command_has_help(command, typed):
