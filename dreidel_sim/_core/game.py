@@ -118,12 +118,13 @@ class Game(ABC):
         return [self.about, *self._option_sentences(self.options())]
 
     def _option_sentences(self, names: Iterable[str]) -> list[str]:
-        """For options that a designer declared, whose meaning only their help can give."""
+        """For a designer's options. The docstring tells the rules as written, so only a changed one gets a line."""
         sentences = []
         for name in names:
-            help = self.options()[name].help.rstrip(".")
-            meaning = f" ({help})" if help else ""
-            sentences.append(f"Play with {self.rule_wording(name)}{meaning}.")
+            if name in self.changed_rules():
+                note = self.options()[name].note.rstrip(".")
+                meaning = f" ({note})" if note else ""
+                sentences.append(f"Play with {self.rule_wording(name)}{meaning}.")
         return sentences
 
     def fixes(self) -> Sequence[Mapping[str, Sequence[Any]]]:

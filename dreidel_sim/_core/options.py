@@ -2,17 +2,23 @@
 
 import dataclasses
 import math
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
 from numbers import Real
 from typing import Any
 
 from .._output.errors import InputError, unknown
-from .._output.words import as_text, listing
+from .._output.words import as_text, listing, many
 
 Scalar = bool | int | float | str
+
+# The one wording of a rule, which its help, the rules card and every report quote. It is a phrase that can follow
+# "Play with", or one for each value, with `...` for any other. `{}` stands for the value, and `{spin}` for "3 spins".
+Wording = str | Mapping[Any, str]
+_BLANK = re.compile(r"\{(\w*)\}")
 
 
 class Kind(ABC):
@@ -169,13 +175,33 @@ class OrNone(Kind):
 class Option:
     kind: Kind
     default: Any
-    help: str = ""
+    note: str = ""  # what the wording leaves unsaid. A designer's option has this alone
     unsettled: bool = False  # ◆: the designers' text leaves it open
-    wording: Callable[[Any], str] | None = None  # a value in the table's words, as "four rounds"
+    wording: Wording = ""
+
+    @property
+    def _phrases(self) -> Mapping[Any, str]:
+        return {...: self.wording} if isinstance(self.wording, str) else self.wording
 
     def in_words(self, name: str, value: Any) -> str:
         """A value of this option, as it follows "Play with"."""
-        return self.wording(value) if self.wording else f"{name} set to {as_text(self.kind.show(value))}"
+        if not self.wording:
+            return f"{name} set to {as_text(self.kind.show(value))}"
+        phrase = self._phrases.get(value) or self._phrases[...]
+        return _BLANK.sub(lambda blank: many(value, blank[1]) if blank[1] else _numbers(value), phrase)
+
+    @property
+    def help(self) -> str:
+        """The wording of every value, with N for a number. The note follows the first."""
+        if not self.wording:
+            return self.note
+        parts = []
+        for value, phrase in self._phrases.items():
+            words = _BLANK.sub(lambda blank: many(2, blank[1]).replace("2", "N") if blank[1] else "N", phrase)
+            parts.append(words if value is ... else f"{as_text(self.kind.show(value))}: {words}")
+        if self.note:
+            parts[0] += f" ({self.note})"
+        return "; ".join(parts)
 
     @property
     def readings(self) -> tuple[str, ...]:
@@ -183,8 +209,10 @@ class Option:
         return self.kind.words if self.unsettled and isinstance(self.kind, Choice) else ()
 
 
-def option(
-    default: Any, kind: Kind, help: str, *, unsettled: bool = False, wording: Callable[[Any], str] | None = None
-) -> Any:
+def _numbers(value: Any) -> str:
+    return listing(map(_numbers, value)) if isinstance(value, tuple) else f"{value:,.12g}"
+
+
+def option(default: Any, kind: Kind, wording: Wording, *, note: str = "", unsettled: bool = False) -> Any:
     """Declare a field of a game's dataclass as a rule option."""
-    return dataclasses.field(default=default, metadata={"option": Option(kind, default, help, unsettled, wording)})
+    return dataclasses.field(default=default, metadata={"option": Option(kind, default, note, unsettled, wording)})

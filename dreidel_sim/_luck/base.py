@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from .._core.game import Game
-from .table.options import TABLE_OPTIONS, TableOptions
+from .table.options import TableOptions
 from .table.referee import Referee
 from .turn.explorer import TurnRules
 from .turn.function import Words
@@ -35,9 +35,14 @@ class LuckRules(Game):
     def turn(self, **changes: Any) -> "LuckRules":
         """One turn alone, from the full pot and with the game's limit."""
 
+    @property
+    def equipment(self) -> list[str]:
+        """What a turn is played with, for the rules card."""
+        return []
+
     def turn_sentences(self) -> list[str]:
         """How a turn is played, for the rules card. A designer's function speaks through its docstring."""
-        own = [name for name in self.options() if name not in TABLE_OPTIONS]
+        own = [name for name in self.options() if not self.options()[name].wording]
         return [self.about, *self._option_sentences(own)]
 
     @property

@@ -1,125 +1,130 @@
-"""The table's rules in sentences that people could play from. They follow table/rules.py, rule for rule."""
+"""The table's rules in sentences that a family could play from. They follow table/rules.py, rule for rule.
+
+Each option is quoted in its own wording, so that a variant's values for other tables can be read in its place.
+"""
 
 import inspect
 from collections.abc import Iterator
 
-from .._output.words import listing, many
+from .._core.declaration import summary
+from .._output.words import listing
 from .base import LuckRules, TableGameRules
-from .table.options import TableOptions
-
-_ORDERS = {
-    "around": "Take turns around the table.",
-    "snake": "Take turns around the table, and run every second lap of a round backwards, so that whoever ends one "
-    "lap also begins the next.",
-    "leader-first": "In a round's first lap, take turns around the table. Each later lap goes by the scores as it "
-    "begins, highest first; equals keep the order of the first lap.",
-}
-_STARTERS = {
-    "same": "The same player opens every round.",
-    "rotate": "Each later round is opened by the next seat: round 2 by seat 2, and so on around the table.",
-    "random": "Draw lots for who opens each later round.",
-    "loser": "Each later round is opened by whoever has the lowest score, and among equals by the earliest seat.",
-}
 
 
 def table_sentences(game: TableGameRules) -> list[str]:
-    return [*_setting_up(game), *_order(game.table), *game.turn_sentences(), *_after_a_turn(game), *_ending(game)]
+    return [*_setting_up(game), *_order(game), *game.turn_sentences(), *_after_a_turn(game), *_ending(game)]
 
 
 def lone_turn_sentences(game: LuckRules) -> list[str]:
-    sentences = [f"The pot holds {game.full_pot:,} {game.words.score}."] if game.has_pot else []
+    sentences = [f"You need {listing(game.equipment)}."] if game.equipment else []
+    if game.has_pot:
+        sentences.append(f"Begin with {game.rule_wording('pot')} {game.words.score}.")
     sentences += game.turn_sentences()
     if game.rules["limit"] != "none":
-        sentences.append(_limit(int(game.rules["limit"])))
+        sentences.append(_limit(game))
     return sentences
 
 
+def _has_supply(game: TableGameRules) -> bool:
+    """Whether the pot ever holds anything but the players' antes."""
+    table = game.table
+    return game.has_pot and (table.stakes == "seeded" or table.refill != "never" or table.pot is not None)
+
+
 def _setting_up(game: TableGameRules) -> Iterator[str]:
-    table, score = game.table, game.words.score
+    table, score, words = game.table, game.words.score, game.rule_wording
+    counters = [f"counters to use as {score}"] if game.has_pot else []
+    yield f"You need {listing([*game.equipment, *counters, 'a pencil to keep the scores'])}."
+    if _has_supply(game):
+        reuse = f" If it runs out, reuse {score} that players have banked: the written scores are what count."
+        yield f"Keep spare {score} in a supply that belongs to nobody.{'' if table.purse else reuse}"
     if game.has_pot:
-        yield _filling_the_pot(table, score)
-    if game.has_pot and table.purse is not None:
-        yield (
-            f"Everyone brings {table.purse:,} {score} to pay from, and adds to it whatever they gain. Whoever cannot "
-            "pay before a round is out, and cannot win. If that leaves one player, they win at once; if nobody can "
-            "pay, the scores decide."
-        )
+        yield from _filling_the_pot(game)
+    yield "Choose who goes first. That player has seat 1, the player on their left seat 2, and so on."
     if any(table.points):
-        points = listing(f"{each:,}" for each in table.points)
-        yield f"From seat 1 on, the scores begin at {points}. This head start counts in the score alone."
+        yield f"Write down {words('head_start')}. These are the opening scores, and nothing is paid out for them."
 
 
-def _filling_the_pot(table: TableOptions, score: str) -> str:
-    when = "Before play" if _is_one_round(table) else "Before each round"
+def _filling_the_pot(game: TableGameRules) -> Iterator[str]:
+    table, score, words = game.table, game.words.score, game.rule_wording
+    when = "Before play" if table.rounds == 1 else "Before each round"
     if table.stakes == "seeded":
-        amount = f"{table.pot:,} {score}" if table.pot else f"{table.ante} {score} for each player"
-        return f"{when}, the house fills the pot with {amount}."
-    if table.pot is None:
-        return f"{when}, everyone pays {table.ante} {score} into the pot."
-    return (
-        f"{when}, everyone pays {table.ante} {score}, and the pot is filled with {table.pot:,}. "
-        "The house makes up or keeps the difference."
-    )
+        amount = words("pot") if table.pot else f"a pot with {words('ante')} for each player"
+        yield f"{when}, set out {amount} from the supply. That is a full pot."
+    else:
+        yield f"{when}, everyone pays {words('ante')} {score} into a pot in the middle. It does not come off the score."
+        if table.pot:
+            yield f"Then add from the supply, or put back, to make {words('pot')}. That is a full pot."
+    if table.purse is not None:
+        yield f"Begin with {words('purse')} to pay from, and add to yours whatever you gain."
+    if table.purse is not None and table.rounds != 1:
+        yield (
+            "Whoever cannot pay before a round is out, and cannot win. If that leaves one player, they win at once; "
+            "if nobody can pay, the scores decide."
+        )
 
 
-def _is_one_round(table: TableOptions) -> bool:
-    return table.rounds == 1
+def _order(game: TableGameRules) -> Iterator[str]:
+    table, order = game.table, game.rule_wording("order")
+    if table.order == "around":
+        yield f"Play with {order}, to the left."
+    elif table.order == "snake":
+        yield f"Play passes to the left at first, with {order}. So the last player has two turns running."
+    else:
+        yield f"Play passes to the left at first, with {order}. Tied players keep the order in which they began."
 
 
-def _order(table: TableOptions) -> Iterator[str]:
-    yield f"Seat 1 opens the game. {_ORDERS[table.order]}"
-    if table.laps or table.order != "around" or (table.target and table.equal_turns):
-        yield "A lap is one turn for each player."
-
-
-def _limit(limit: int) -> str:
-    return f"When you may choose, and your winnings are {limit:,} or more, you must bank."
+def _limit(game: LuckRules) -> str:
+    return f"Play with {game.rule_wording('limit')}, at the first chance to bank them."
 
 
 def _after_a_turn(game: TableGameRules) -> Iterator[str]:
     table = game.table
-    must_bank_at_target = table.target and not table.equal_turns
-    # A limit as high as the target adds nothing, unless a score can fall below 0.
-    is_implied = must_bank_at_target and table.turn_limit == table.target and not game.after_turn
-    if table.turn_limit and not is_implied:
-        yield _limit(table.turn_limit)
-    if must_bank_at_target:
-        yield f"When you may choose, and banking would take your score to {table.target:,} or more, you must bank."
-    yield "What you bank joins your score" + (", and stays out of the pot." if game.has_pot else ".")
+    ends_at_target = table.target and not (table.equal_turns or table.last_turn)
+    if table.limit:
+        yield _limit(game)
+    elif table.target and not ends_at_target:
+        yield "When you may choose, and your winnings are twice the target or more, you must bank."
+    elif table.target and game.after_turn:  # only a score below 0 lets this come before the next rule
+        yield "When you may choose, and your winnings are as much as the target, you must bank."
+    if ends_at_target:
+        yield "When you may choose, and banking would take your score to the target, you must bank."
+    yield "Add what you bank to your score" + (". It stays out of the pot." if game.has_pot else ".")
     if game.after_turn:
         name = getattr(game.after_turn, "__name__", "after_turn")
-        described = inspect.getdoc(game.after_turn) if inspect.isfunction(game.after_turn) else None
-        yield " ".join(described.split()) if described else f"After each turn, apply the rule {name}."
+        described = summary(game.after_turn) if inspect.isfunction(game.after_turn) else ""
+        yield described or f"After each turn, apply the rule {name}."
     if game.has_pot and table.refill != "never":
-        when = "After every turn" if table.refill == "turn" else "When a turn leaves the pot empty"
-        full = f"{table.pot:,}" if table.pot else f"{table.ante} for each player"
-        yield f"{when}, the house tops the pot up to {full}."
+        full = "until it is full" if table.pot else "until it holds one ante for each player"
+        yield f"Play with {game.rule_wording('refill')}: add from the supply {full}."
 
 
 def _ending(game: TableGameRules) -> Iterator[str]:
-    table = game.table
+    table, words = game.table, game.rule_wording
     ways = []
     if game.has_pot and table.refill == "never":
         ways.append("when a turn leaves the pot empty")
     if table.laps:
-        ways.append(f"after {many(table.laps, 'lap')}")
+        ways.append(f"after {words('laps')}")
     if ways:
-        what = "The game" if _is_one_round(table) else "A round"
+        what = "The game" if table.rounds == 1 else "A round"
         sooner = ", whichever comes first" if len(ways) > 1 else ""
         leftover = " What is left in the pot is nobody's." if game.has_pot and table.laps else ""
         yield f"{what} ends {' or '.join(ways)}{sooner}.{leftover}"
-    if ways and not _is_one_round(table):
-        rounds = "as many rounds as there are players" if table.rounds == "players" else f"{table.rounds} rounds"
-        yield f"Play {rounds}, and keep the scores from round to round."
-        yield _STARTERS[table.starter]
+    if ways and table.rounds != 1:
+        ties = " If it is tied, the earlier seat starts." if table.starter == "loser" else ""
+        yield f"Play {words('rounds')}, and keep the scores from round to round."
+        yield f"Each round begins afresh, with {words('starter')}.{ties}"
     if table.target:
-        yield _target(table, has_other_end=bool(ways))
+        yield _target(game, has_other_end=bool(ways))
     yield "The highest score wins, and tied players share the win."
 
 
-def _target(table: TableOptions, has_other_end: bool) -> str:
-    if not table.equal_turns:
-        also = "also " if has_other_end else ""
-        return f"The game {also}ends as soon as a score reaches {table.target:,}."
-    cut_short = ", or as much of it as the round allows" if has_other_end else ""
-    return f"Once a score reaches {table.target:,}, finish the lap{cut_short}, and the game ends."
+def _target(game: TableGameRules, has_other_end: bool) -> str:
+    table, words = game.table, game.rule_wording
+    sooner = ", unless the pot is empty first" if game.has_pot and table.refill == "never" else ""
+    if table.last_turn:
+        return f"Play to {words('target')}, with {words('last_turn')}. Take those turns to the left{sooner}."
+    if table.equal_turns:
+        return f"Play until a score reaches {words('target')}, with {words('equal_turns')}{sooner}."
+    return f"The game {'also ' if has_other_end else ''}ends as soon as a score reaches {words('target')}."

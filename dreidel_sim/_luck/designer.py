@@ -109,7 +109,7 @@ class DesignedGame(_Designed, TableGame):
 
     @property
     def table(self) -> TableOptions:
-        return TableOptions(**{name: value for name, value in self._values if name in TABLE_OPTIONS})
+        return TableOptions(**{name: value for name, value in self._values if name not in self.own_options})
 
     @property
     def after_turn(self) -> Callable[..., Any] | None:
@@ -193,12 +193,13 @@ def _declare(
     own = read_options(function, leading=("turn", "dice"))
     position_type = _position_type(function, nearby)
     for option in own:
-        if option in (*TABLE_OPTIONS, "after_turn", "words"):
+        # Games had options of their own called last_turn before the table did, and they keep them.
+        if option in (*TABLE_OPTIONS, "after_turn", "words") and option != "last_turn":
             raise InputError(
                 f"{name} has an option called '{option}', which is the name of a table option. Rename it, "
                 f"or set the table's in the decorator: @ds.push_your_luck({option}=...)."
             )
-    table = dict(TABLE_OPTIONS)
+    table = {option: each for option, each in TABLE_OPTIONS.items() if option not in own}
     if "pot" not in position_type._fields:
         table = {option: each for option, each in table.items() if option not in POT_OPTIONS}
         for option in defaults:

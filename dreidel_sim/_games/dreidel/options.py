@@ -8,44 +8,27 @@ from ..._core.options import Choice, Number, Parts, Whole, option
 from ..._luck.base import LuckRules
 from ..._luck.turn.explorer import TurnRules
 from ..._output.errors import InputError
-from ..._output.words import listing, many
+from ..._output.words import listing
 from .rules import FACES, GIMEL, HEY, RECLAIMS, Turn
 from .turn import WORDS, dreidel_rules
 
-_RECLAIM_WORDINGS = {
+_RECLAIMS = {
     "empty": "the aside pile paying once the pot is empty",
     "one": "the aside pile paying 1 gelt a spin once the pot is empty",
     "shortfall": "the aside pile paying whatever the pot cannot",
     "never": "the aside pile never paying",
 }
-
-
-def _faces_wording(weights: Sequence[float]) -> str:
-    if len(set(weights)) == 1:
-        return "a fair dreidel"
-    proportions = listing(f"{face} {weight:g}" for face, weight in zip(FACES, weights, strict=True))
-    return f"a dreidel that lands in the proportions {proportions}"
+_FACES = {...: f"a dreidel that lands on {listing(FACES)} in the proportions {{}}", (1.0,) * 4: "a fair dreidel"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spinning(DeclaredGame, LuckRules):
     draws = WORDS.draws
 
-    set_size: int = option(3, Whole(1, 6), "spins in a set", wording=lambda size: f"sets of {many(size, 'spin')}")
-    bust_at: int = option(
-        3, Whole(1, 6), "size of the aside pile that busts", wording=lambda size: f"a bust at {size} gelt aside"
-    )
-    reclaim: str = option(
-        "empty",
-        Choice(*RECLAIMS),
-        "when the aside pile pays: if the pot is empty, likewise but one gelt at most, "
-        "for any shortfall of the pot, or never",
-        unsettled=True,
-        wording=_RECLAIM_WORDINGS.__getitem__,
-    )
-    faces: str | Sequence[float] = option(
-        (1, 1, 1, 1), Parts(Number(0), 4), "weights of Nun/Gimel/Hey/Shin", wording=_faces_wording
-    )
+    set_size: int = option(3, Whole(1, 6), "sets of {spin}")
+    bust_at: int = option(3, Whole(1, 6), "a bust at {} gelt aside")
+    reclaim: str = option("empty", Choice(*RECLAIMS), _RECLAIMS, unsettled=True)
+    faces: str | Sequence[float] = option((1, 1, 1, 1), Parts(Number(0), 4), _FACES)
 
     words = WORDS
 
@@ -59,6 +42,10 @@ class Spinning(DeclaredGame, LuckRules):
     @property
     def fair(self) -> bool:
         return len(set(self.faces)) == 1
+
+    @property
+    def equipment(self) -> list[str]:
+        return ["a dreidel" if self.fair else self.rule_wording("faces")]
 
     @property
     def turn_fields(self) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ from ..._core.game import DeclaredGame
 from ..._core.metrics import Metric
 from ..._core.options import Choice, Flag, Number, Whole, option
 from ..._output.errors import InputError
-from ..._output.words import many
 
 MAX_CODES = 60_000
 MAX_GUESSES = 100
@@ -31,38 +30,13 @@ class HellsRules(DeclaredGame):
     score = "win_rate"
     draws = "guesses"
 
-    length: int = option(4, Whole(1, 6), "places in a code", wording=lambda count: f"codes of {many(count, 'place')}")
-    layers: int = option(
-        9,
-        Whole(2, 12),
-        f"layers to choose from; at most {MAX_CODES:,} codes in all",
-        wording=lambda count: many(count, "layer"),
-    )
-    guess_limit: int = option(
-        9, Whole(1, MAX_GUESSES), "guesses that the guesser gets", wording=lambda count: many(count, "guess")
-    )
-    repeats: bool = option(True, Flag(), "whether a secret or a guess may repeat a layer", wording=_REPEATS.__getitem__)
-    demons: str = option(
-        "matched",
-        Choice("matched", "present"),
-        "matched: a place of the secret answers for one place of the guess. "
-        "present: every misplaced layer that is anywhere in the secret is a Demon",
-        unsettled=True,
-        wording=_DEMONS.__getitem__,
-    )
-    feedback: str = option(
-        "counts",
-        Choice("counts", "places"),
-        "counts: two totals. places: Devil, Demon or nothing for each place",
-        unsettled=True,
-        wording=_FEEDBACK.__getitem__,
-    )
-    stake: float = option(
-        1.0,
-        Number(0, above=True),
-        "what the guesser bets against the setter's 1",
-        wording=lambda stake: f"a bet of {stake:g} to 1",
-    )
+    length: int = option(4, Whole(1, 6), "codes of {place}")
+    layers: int = option(9, Whole(2, 12), "{layer}", note=f"at most {MAX_CODES:,} codes in all")
+    guess_limit: int = option(9, Whole(1, MAX_GUESSES), "{guess}")
+    repeats: bool = option(True, Flag(), _REPEATS)
+    demons: str = option("matched", Choice(*_DEMONS), _DEMONS, unsettled=True)
+    feedback: str = option("counts", Choice(*_FEEDBACK), _FEEDBACK, unsettled=True)
+    stake: float = option(1.0, Number(0, above=True), "a bet of {} to 1", note="the guesser's against the setter's")
 
     @property
     def code_count(self) -> int:

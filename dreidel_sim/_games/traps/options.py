@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from ..._core.game import DeclaredGame
 from ..._core.metrics import SEAT_GAP, Metric
 from ..._core.options import Choice, Flag, Whole, option
-from ..._output.words import many
 
-_REFUNDS = {True: "a marker back for the trap's holder", False: "no markers given back"}
+_REFUNDS = {
+    True: "the trap's holder, if down to one marker, getting one back when another player loses one",
+    False: "no markers given back",
+}
 _ON_TRAP = {"safe": "a roll equal to the trap being safe", "trapped": "a roll equal to the trap costing a marker"}
 _WINNERS = {
     "survivor": "the last player left winning",
@@ -30,27 +32,12 @@ class TrapsRules(DeclaredGame):
         "The holder gets a marker back every time that the refund applies, not once only.",
     )
 
-    players: int = option(3, Whole(2, 10), "players at the table", wording=lambda count: many(count, "player"))
-    markers: int = option(
-        3, Whole(1, 10), "markers that each player starts with", wording=lambda count: f"{many(count, 'marker')} each"
-    )
-    die: int = option(100, Whole(3, 1000), "sides of the die", wording=lambda sides: f"a die of {sides:,} sides")
-    refund: bool = option(
-        True,
-        Flag(),
-        "whether a holder with one marker gets one back when another is trapped",
-        wording=_REFUNDS.__getitem__,
-    )
-    on_trap: str = option(
-        "safe", Choice("safe", "trapped"), "a roll equal to the trap", unsettled=True, wording=_ON_TRAP.__getitem__
-    )
-    winner: str = option(
-        "survivor",
-        Choice("survivor", "trap-holder", "lowest-trip"),
-        "the last one left; that one only if holding the trap; or whoever set the last trip",
-        unsettled=True,
-        wording=_WINNERS.__getitem__,
-    )
+    players: int = option(3, Whole(2, 10), "{player}")
+    markers: int = option(3, Whole(1, 10), "{marker} each")
+    die: int = option(100, Whole(3, 1000), "a die of {} sides")
+    refund: bool = option(True, Flag(), _REFUNDS)
+    on_trap: str = option("safe", Choice(*_ON_TRAP), _ON_TRAP, unsettled=True)
+    winner: str = option("survivor", Choice(*_WINNERS), _WINNERS, unsettled=True)
 
     @property
     def seats(self) -> int:

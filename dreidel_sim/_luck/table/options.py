@@ -9,7 +9,6 @@ import numpy as np
 from ..._core.options import Choice, Flag, Kind, Option, OrNone, Parts, Scalar, Whole, option
 from ..._output.errors import InputError
 from ..turn.function import MAX_AMOUNT
-from . import wording
 from .rules import MAX_PLAYERS, ORDERS, REFILLS, STARTERS, Rules
 
 POT = Whole(1, 10_000)
@@ -40,58 +39,52 @@ class _Rounds(Kind):
         return f"{self.count.describe()}, or players"
 
 
+_STAKES = {"ante": "the players paying the ante", "seeded": "the pot filled from a common supply"}
+_STARTERS = {
+    "same": "the same player starting every round",
+    "rotate": "players taking turns to start",
+    "random": "lots drawn for who starts each later round",
+    "loser": "the lowest score starting the next round",
+}
+_PURSES = {...: "a purse of {} each", None: "purses that never run out"}
+_HEAD_STARTS = {...: "head starts of {} from seat 1 on", None: "no head start"}
+_POTS = {...: "a pot of {}", None: "a pot of one ante for each player"}
+_REFILLS = {
+    "never": "a pot that is never refilled",
+    "empty": "the pot refilled whenever it is empty",
+    "turn": "the pot refilled after every turn",
+}
+_LAPS = {...: "{turn} each", None: "no set number of turns"}
+_ORDERS = {
+    "around": "turns going around the table",
+    "snake": "the order reversed whenever all have had a turn",
+    "leader-first": "the order reset to highest score first whenever all have had a turn",
+}
+_TARGETS = {...: "a target of {}", None: "no target score"}
+_EQUAL_TURNS = {True: "equal turns for all before the game ends", False: "turns not evened up at the end"}
+_LAST_TURNS = {True: "one last turn for everyone else once the target is reached", False: "no last turn for the others"}
+_LIMITS = {None: "no set limit on a turn's winnings", ...: "winnings of {} or more always banked"}
+
+
 @dataclass(frozen=True, kw_only=True)
 class TableOptions:
-    players: int = option(4, Whole(2, MAX_PLAYERS), "players at the table", wording=wording.players)
-    ante: int = option(5, Whole(1, 50), "what goes into the pot for each player", wording=wording.ante)
-    stakes: str = option(
-        "ante", Choice("ante", "seeded"), "whether the players pay the pot, or it is given", wording=wording.stakes
-    )
-    rounds: int | str = option(
-        1, _Rounds(), "rounds in a game; players gives one for each seat", wording=wording.rounds
-    )
-    starter: str = option(
-        "same", Choice(*STARTERS), "who opens the later rounds", unsettled=True, wording=wording.starter
-    )
-    purse: int | None = option(
-        None,
-        OrNone(Whole(1, 10**9)),
-        "what each player brings; one who cannot ante forfeits. none is endless",
-        wording=wording.purse,
-    )
-    head_start: str | Sequence[int] | None = option(
-        None,
-        OrNone(Parts(Whole(0, 1000))),
-        "points for each seat, as 0/1/3; they count in the score alone",
-        wording=wording.head_start,
-    )
-    pot: int | None = option(
-        None, _OrAuto(POT), "the full pot; auto is the ante times the players still in", wording=wording.pot
-    )
-    refill: str = option(
-        "never", Choice(*REFILLS), "when the pot is topped up: never, when empty, or every turn", wording=wording.refill
-    )
-    laps: int | None = option(
-        None, OrNone(Whole(1, 100)), "a round ends after this many turns each, at the latest", wording=wording.laps
-    )
-    order: str = option(
-        "around",
-        Choice(*ORDERS),
-        "around the table; every second lap backwards; or each later lap by the scores, highest first",
-        wording=wording.order,
-    )
-    target: int | None = option(
-        None, OrNone(Whole(1, MAX_AMOUNT // 2)), "the game ends when a score reaches this", wording=wording.target
-    )
-    equal_turns: bool = option(
-        False, Flag(), "with a target, whether the lap is played to its end", wording=wording.equal_turns
-    )
+    players: int = option(4, Whole(2, MAX_PLAYERS), "{player}")
+    ante: int = option(5, Whole(1, 50), "an ante of {}", note="it goes into the pot for each player")
+    stakes: str = option("ante", Choice(*_STAKES), _STAKES)
+    rounds: int | str = option(1, _Rounds(), {...: "{round}", "players": "a round for each player"})
+    starter: str = option("same", Choice(*STARTERS), _STARTERS, unsettled=True)
+    purse: int | None = option(None, OrNone(Whole(1, 10**9)), _PURSES, note="whoever cannot ante forfeits")
+    head_start: str | Sequence[int] | None = option(None, OrNone(Parts(Whole(0, 1000))), _HEAD_STARTS, note="as 0/1/3")
+    pot: int | None = option(None, _OrAuto(POT), _POTS)
+    refill: str = option("never", Choice(*REFILLS), _REFILLS)
+    laps: int | None = option(None, OrNone(Whole(1, 100)), _LAPS, note="a round ends after them, at the latest")
+    order: str = option("around", Choice(*ORDERS), _ORDERS)
+    target: int | None = option(None, OrNone(Whole(1, MAX_AMOUNT // 2)), _TARGETS, note="reaching it ends the game")
+    equal_turns: bool = option(False, Flag(), _EQUAL_TURNS, note="for a game with a target")
     limit: int | None = option(
-        None,
-        _OrAuto(LIMIT),
-        "winnings of this much are banked without asking; auto is the target, or twice that with equal_turns",
-        wording=wording.limit,
+        None, _OrAuto(LIMIT), _LIMITS, note="a target is then the limit, or twice it with equal_turns or last_turn"
     )
+    last_turn: bool = option(False, Flag(), _LAST_TURNS)
 
     @property
     def points(self) -> tuple[int, ...]:
@@ -112,7 +105,7 @@ class TableOptions:
         """What `limit` comes to."""
         if self.limit or not self.target:
             return self.limit
-        return 2 * self.target if self.equal_turns else self.target
+        return 2 * self.target if self.equal_turns or self.last_turn else self.target
 
     def check_table(self, has_pot: bool, has_after_turn: bool) -> None:
         """Refuse options that are each legal but do not go together."""
@@ -124,6 +117,10 @@ class TableOptions:
             )
         if self.target and max(self.points) >= self.target:
             raise InputError(f"head_start={head_start} reaches target={self.target} before play begins. Lower it.")
+        if self.last_turn and not self.target:
+            raise InputError("last_turn=true needs a target to be reached. Set one, or set last_turn=false.")
+        if self.last_turn and self.equal_turns:
+            raise InputError("last_turn and equal_turns are two ways to end a race. Set one of them to false.")
         if self.purse is not None and self.stakes != "ante":
             raise InputError("A purse pays the antes, so it needs stakes=ante. Set purse=none or stakes=ante.")
         if self.purse is not None and self.purse < self.ante:
@@ -157,6 +154,6 @@ TABLE_OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each 
 
 # One turn alone has these in place of the table's.
 TURN_OPTIONS = {
-    "pot": Option(POT, 20, "what is in the pot as the turn begins", wording=wording.pot),
-    "limit": Option(OrNone(LIMIT), None, "winnings of this much are banked without asking", wording=wording.turn_limit),
+    "pot": Option(POT, 20, "as the turn begins", wording=_POTS[...]),
+    "limit": Option(OrNone(LIMIT), None, wording=_LIMITS),
 }
