@@ -161,7 +161,8 @@ def solve_match(match: Match, distributions: bool = True, asked: Sequence[Metric
         match.exact_cost()
         solution = match.solve(distributions or bool(percentiles))
         histograms: dict[Key, Histogram] = {
-            (name, None): _exact_histogram(chances) for name, chances in solution.distributions.items()
+            (name, None): _exact_histogram(chances, solution.lowest.get(name, 0))
+            for name, chances in solution.distributions.items()
         }
         for metric in percentiles:
             if metric.by_seat or (metric.source.name, None) not in histograms:
@@ -192,11 +193,11 @@ def solve_match(match: Match, distributions: bool = True, asked: Sequence[Metric
     )
 
 
-def _exact_histogram(chances: Array) -> Histogram:
-    """From chances indexed by outcome, less the tail that is too thin to matter."""
+def _exact_histogram(chances: Array, lowest: int) -> Histogram:
+    """From the chances of the outcomes from `lowest` up, less the tail that is too thin to matter."""
     from_here_on = np.cumsum(chances[::-1])[::-1]
     kept = np.flatnonzero((chances > 0) & (from_here_on >= TAIL))
-    return Histogram(dict(zip(kept.tolist(), chances[kept].tolist(), strict=True)), exact=True)
+    return Histogram(dict(zip((kept + lowest).tolist(), chances[kept].tolist(), strict=True)), lowest, exact=True)
 
 
 def solve_if_cheap(

@@ -10,6 +10,7 @@ from .table.options import TableOptions
 from .table.referee import Referee
 from .turn.explorer import TurnRules
 from .turn.function import Words
+from .turn.graph import Graph
 
 
 class LuckRules(Game):
@@ -20,7 +21,7 @@ class LuckRules(Game):
     @property
     @abstractmethod
     def turn_rules(self) -> TurnRules:
-        """The turn function with its options set, and its graph from each pot."""
+        """The turn function with its options set, and its graph from each opening."""
 
     @property
     @abstractmethod
@@ -44,6 +45,11 @@ class LuckRules(Game):
         """How a turn is played, for the rules card. A designer's function speaks through its docstring."""
         own = [name for name in self.options() if not self.options()[name].wording]
         return [self.about, *self._option_sentences(own)]
+
+    @property
+    def first_graph(self) -> Graph:
+        """The turn as it is played alone: from the full pot, and with every other field at its default."""
+        return self.turn_rules.graph(self.turn_rules.opening(self.full_pot))
 
     @property
     def has_pot(self) -> bool:

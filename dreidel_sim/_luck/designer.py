@@ -15,13 +15,13 @@ from .._core.fingerprint import closure_of, fingerprint
 from .._core.function_game import FunctionGame
 from .._core.game import check_option_names
 from .._core.user_code import Importer
-from .._output.errors import InputError
+from .._output.errors import InputError, unknown
 from .base import LuckRules
 from .game import TableGame, TurnGame
-from .players.own_strategy import Situation
 from .table.options import POT_OPTIONS, TABLE_OPTIONS, TURN_OPTIONS, TableOptions
 from .turn.explorer import TurnRules
 from .turn.function import TurnFunction, Words
+from .turn.positions import SEEN_FIELDS
 
 _KEPT_TURNS = 4
 _explored_before: OrderedDict[tuple[Any, ...], TurnRules] = OrderedDict()  # by the fingerprint of the code
@@ -41,6 +41,8 @@ class _Designed(FunctionGame, LuckRules):
     words: Words
     position_type: Any
     own_options: tuple[str, ...]  # those that the function takes
+    player_keeps: tuple[str, ...]
+    table_keeps: tuple[str, ...]
     _explored: _TurnCache = field(compare=False)
 
     def __post_init__(self) -> None:
@@ -61,12 +63,16 @@ class _Designed(FunctionGame, LuckRules):
 
     def _turn_rules(self, limit: int | None, counts_lost: bool) -> TurnRules:
         options = {name: self._value(name) for name in self.own_options}
-        key = (*options.items(), limit, counts_lost, self.words)
+        kept = self.player_keeps, self.table_keeps
+        key = (*options.items(), limit, counts_lost, self.words, kept)
         if key not in self._explored:
             code = fingerprint(self.__wrapped__, self.position_type)
             rules = _explored_before.pop((code, *key), None)
             if rules is None or not self._can_share(rules.function):
-                function = TurnFunction(self.__wrapped__, self.position_type, options, limit, counts_lost)
+                takes_start = _takes_start(self.__wrapped__)
+                function = TurnFunction(
+                    self.__wrapped__, self.position_type, options, limit, counts_lost, *kept, takes_start
+                )
                 rules = TurnRules(function, self.words)
             if code is not None:
                 _keep(_explored_before, (code, *key), rules, _KEPT_TURNS)
@@ -161,18 +167,36 @@ def _check_fields(kind: Any) -> None:
     if "winnings" not in kind._fields:
         raise InputError(f"{name} needs the field that holds what would be banked: winnings: int = 0.")
     for each in kind._fields:
-        if each in Situation._fields:
-            raise InputError(
-                f"{name} may not have a field called {each}, which strategies read from the table. Rename it."
-            )
-        if each != "pot" and each not in defaults:
+        if each not in ("pot", *SEEN_FIELDS, *defaults):
             raise InputError(
                 f"The field {each} of {name} needs a default, which is how a turn begins, as in {each}: int = 0."
             )
         if not _is_hashable(defaults.get(each)):
             raise InputError(f"The field {each} of {name} must be hashable: use a tuple in place of a list.")
-    if type(defaults["winnings"]) is not int or defaults["winnings"] < 0:
-        raise InputError(f"The winnings of {name} must begin as a whole number, 0 or more: winnings: int = 0.")
+    if type(defaults["winnings"]) is not int:
+        raise InputError(f"The winnings of {name} must begin as a whole number: winnings: int = 0.")
+
+
+def _takes_start(function: FunctionType) -> bool:
+    """A third argument called `start` is an option only if it has a default."""
+    third = list(inspect.signature(function).parameters.values())[2:3]
+    return any(each.name == "start" and each.default is each.empty for each in third)
+
+
+def _read_kept(keyword: str, given: Any, kind: Any) -> tuple[str, ...]:
+    names = (given,) if isinstance(given, str) else given
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
+        raise InputError(f'{keyword} names fields of {kind.__name__}, as in {keyword}=("token",), not {given!r}.')
+    for name in names:
+        if name in ("winnings", "pot", *SEEN_FIELDS):
+            raise InputError(f"{keyword} cannot hold {name}, which every turn begins afresh. Keep a field of your own.")
+        if name not in kind._fields:
+            raise unknown(f"field of {kind.__name__} in {keyword}", name, kind._fields)
+        if name in ("keep", "amount"):
+            raise InputError(
+                f"A field called {name} cannot be kept, as ds.Bank or ds.Bust has that keyword. Rename it."
+            )
+    return tuple(dict.fromkeys(names))
 
 
 def _read_words(words: Any) -> Words:
@@ -183,15 +207,26 @@ def _read_words(words: Any) -> Words:
 
 
 def _declare(
-    function: Any, words: Any, after_turn: Any, defaults: dict[str, Any], nearby: Mapping[str, Any]
+    function: Any,
+    words: Any,
+    after_turn: Any,
+    player_keeps: Any,
+    table_keeps: Any,
+    defaults: dict[str, Any],
+    nearby: Mapping[str, Any],
 ) -> DesignedGame:
     if not isinstance(function, FunctionType) or inspect.iscoroutinefunction(function):
         raise InputError(f"@ds.push_your_luck goes directly above a plain function (def), which {function!r} is not.")
     name = function.__name__
     if after_turn is not None and not callable(after_turn):
         raise InputError(f"after_turn must be a function of (table, result), not {after_turn!r}.")
-    own = read_options(function, leading=("turn", "dice"))
+    own = read_options(function, leading=("turn", "dice", "start") if _takes_start(function) else ("turn", "dice"))
     position_type = _position_type(function, nearby)
+    player_keeps = _read_kept("player_keeps", player_keeps, position_type)
+    table_keeps = _read_kept("table_keeps", table_keeps, position_type)
+    for each in player_keeps:
+        if each in table_keeps:
+            raise InputError(f"{each} is in both player_keeps and table_keeps. Say whose it is, and leave it in one.")
     for option in own:
         # Games had options of their own called last_turn before the table did, and they keep them.
         if option in (*TABLE_OPTIONS, "after_turn", "words") and option != "last_turn":
@@ -219,6 +254,8 @@ def _declare(
         words=_read_words(words),
         position_type=position_type,
         own_options=tuple(own),
+        player_keeps=player_keeps,
+        table_keeps=table_keeps,
         _options=options,
         _values=tuple((option, each.default) for option, each in options.items()),
         _explored=_TurnCache(),
@@ -237,7 +274,12 @@ def _declare(
 def push_your_luck(function: Callable[..., Any], /) -> DesignedGame: ...
 @overload
 def push_your_luck(
-    *, words: Sequence[str] = ..., after_turn: Callable[..., Any] | None = ..., **table_options: Any
+    *,
+    words: Sequence[str] = ...,
+    after_turn: Callable[..., Any] | None = ...,
+    player_keeps: Sequence[str] = ...,
+    table_keeps: Sequence[str] = ...,
+    **table_options: Any,
 ) -> Callable[[Callable[..., Any]], DesignedGame]: ...
 def push_your_luck(
     function: Callable[..., Any] | None = None,
@@ -245,6 +287,8 @@ def push_your_luck(
     *,
     words: Sequence[str] = Words(),
     after_turn: Callable[..., Any] | None = None,
+    player_keeps: Sequence[str] = (),
+    table_keeps: Sequence[str] = (),
     **table_options: Any,
 ) -> DesignedGame | Callable[[Callable[..., Any]], DesignedGame]:
     """Make a game of a function that plays one spin or roll: `def pig(turn: Turn, dice, sides=6)`.
@@ -255,5 +299,5 @@ def push_your_luck(
     """
     nearby = sys._getframe(1).f_locals  # an annotation written as text may name a class that is local to the caller
     if function is not None:
-        return _declare(function, words, after_turn, table_options, nearby)
-    return lambda function: _declare(function, words, after_turn, table_options, nearby)
+        return _declare(function, words, after_turn, player_keeps, table_keeps, table_options, nearby)
+    return lambda function: _declare(function, words, after_turn, player_keeps, table_keeps, table_options, nearby)

@@ -24,15 +24,17 @@ from .kernels.strides import Strides, tabulate
 from .kernels.tally import GameTally, Highest, game_evidence, most_banked, new_tally
 from .kernels.turn_kernel import SHORT, new_batch, simulate_turns
 from .kernels.turn_simulators import CACHED_OUTCOMES, ByStrides, turn_simulator
-from .players.own_strategy import OwnPlayer, Situation
+from .players.own_strategy import OwnPlayer
+from .players.player import Situation
 from .players.plays import Play
+from .players.seating import new_player
 from .players.strategies import BestWin
 from .replay import never_ends, replay_game, replay_turn
 from .solvers.best_win import play_to_win
 from .solvers.exact import ends_too_seldom, exact_cost, solve_game
 from .solvers.lengths import MAX_LENGTH
 from .table.after_turn import MAX_SCORE
-from .table.lineup import Lineup, new_player
+from .table.lineup import Lineup
 from .table.referee import Referee
 from .table.rules import NEVER
 from .turn.dice import Dice, RandomDice, TypedDice
@@ -87,7 +89,7 @@ class TurnMatch(_LuckMatch):
 
     def __init__(self, game: Game, strategies: Sequence[Strategy], turn: TurnRules, pot: int) -> None:
         super().__init__(game, strategies, turn)
-        graph = turn.graph(pot)
+        graph = turn.graph(turn.opening(pot))
         self.turn_play = Play(graph, new_player(strategies[0], turn).plan(graph, Situation()))
 
     @property
@@ -112,7 +114,9 @@ class TurnMatch(_LuckMatch):
             banked[amount] += count
         seen = {amount: count for amount, count in sorted(banked.items()) if count}
         return {
-            ("banked", None): Histogram(seen, 0, int(graph.endings[:, BANKED].max())),
+            ("banked", None): Histogram(
+                seen, int(graph.endings[:, BANKED].min(initial=0)), int(graph.endings[:, BANKED].max())
+            ),
             ("bust_rate", None): Rate(int(tally.results @ endings[:, BUST]), n),
             (self.turn.words.draws, None): Histogram.of(tally.draws),
         }
@@ -129,8 +133,9 @@ class TurnMatch(_LuckMatch):
         solution = Solution({("banked", None): banked, ("bust_rate", None): bust_rate, (draws, None): solved.draws})
         if distributions:
             longest = min(MAX_LENGTH, max(128, 10**9 // len(weights)))
+            lowest = solution.lowest["banked"] = int(graph.endings[:, BANKED].min(initial=0))
             solution.distributions = {
-                "banked": np.bincount(graph.endings[:, BANKED], solved.chances),
+                "banked": np.bincount(graph.endings[:, BANKED] - lowest, solved.chances),
                 draws: lengths(graph, weights, np.zeros(len(graph.endings), np.int64), longest)[:, 0],
             }
         return solution

@@ -82,10 +82,10 @@ def _plan(play: Play) -> list[float]:
 
 def _play_turn(turn: TurnRules, play: Play, dice: Dice, rng: np.random.Generator) -> Iterator[_Draw]:
     function, graph = turn.function, play.graph
-    position = function.opening(graph.pot)
+    position = graph.opening
     while True:
         try:
-            offer = function.call(position, dice)
+            offer = function.call(position, dice, graph.opening)
         except OutOfDraws:
             return
         option = 0

@@ -110,8 +110,8 @@ def test_saved_cells_follow_the_graph(tmp_path):
 def test_old_graphs_are_let_go(monkeypatch):
     rules = ds.DreidelTurn(faces="5/1/2/1").turn_rules
     monkeypatch.setattr(rules, "max_nodes", 1000)
-    held = rules.graph(30)
+    held = rules.graph(rules.opening(30))
     for pot in range(31, 60):
-        rules.graph(pot)
-    assert rules.graph(30) is held
+        rules.graph(rules.opening(pot))
+    assert rules.graph(rules.opening(30)) is held
     assert len(rules._graphs) < 5

@@ -57,7 +57,7 @@ def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget):
                 if after >> strides.GOING_BIT:
                     later[after, draws + more] += mass * share
                 else:
-                    banked, bust, _ = play.graph.ending(play.endings[after >> strides.PLACE_BIT])
+                    banked, bust, *_ = play.graph.ending(play.endings[after >> strides.PLACE_BIT])
                     ended[banked, bust, draws + more] += mass * share
         going = {key: mass for key, mass in later.items() if mass > 1e-12}
 
@@ -73,7 +73,7 @@ class Recorded:
 
     def play(self, plays, stream, halt, draws, endings):
         played = self.turns.play(plays, stream, halt, draws, endings)
-        self.endings.append(endings[0].tolist())
+        self.endings.append(endings[0, :3].tolist())
         self.draws += int(draws[0])
         return played
 

@@ -41,7 +41,7 @@ class DreidelDecisions(Decisions):
         spun = Whole(0, game.set_size - 1).check("spun", fields.get("spun", 0))
         position = Turn(fields["pot"], fields["winnings"], aside, spun)
         began_with = POT.check("winnings + aside + pot", position.winnings + aside + position.pot)
-        graph = game.turn_rules.graph(began_with)
+        graph = game.turn_rules.graph(Turn(began_with))
         place = Place(graph, position, graph.node_of.get(position), may_bank=spun == 0)
         if (place.node is None and not place.may_bank) or (pots and began_with not in pots):
             raise cannot_arise(game, fields)

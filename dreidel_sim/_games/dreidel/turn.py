@@ -10,7 +10,7 @@ from ..._core.jit import Array, inner, lean, signed
 from ..._luck.arrays import Numbering, number_rows
 from ..._luck.turn.dice import Dice, chances_from
 from ..._luck.turn.explorer import TurnRules
-from ..._luck.turn.function import Again, Bank, Bust, Offer, Position, TurnFunction, Words
+from ..._luck.turn.function import Again, Bank, Bust, Ending, Offer, Position, TurnFunction, Words
 from ..._luck.turn.graph import CHOICE, ENDING, NO_CEILING, POSITION, Explored, Graph
 from ..._output.errors import MAX_DRAWS, InputError
 from .faces import read_faces
@@ -87,7 +87,7 @@ def _explore(
 class DreidelRules(TurnRules):
     max_nodes = 8_000_000
 
-    def _explore(self, pot: int) -> Graph:
+    def _explore(self, opening: Position) -> Graph:
         options = self.function.options
         chances = np.array(chances_from(tuple(options["faces"])))
         if chances[GIMEL] + chances[HEY] < 1 / MAX_DRAWS:
@@ -96,10 +96,10 @@ class DreidelRules(TurnRules):
                 "Give Gimel or Hey more weight in faces."
             )
         rules = (options["set_size"], options["bust_at"], options["reclaim"], self.function.limit or NO_CEILING)
-        room, count = (pot + 4) * (options["bust_at"] * (options["set_size"] + 1) + 1), 0
+        room, count = (opening.pot + 4) * (options["bust_at"] * (options["set_size"] + 1) + 1), 0
         while not count:
             numbering, rows = Numbering(3, room), np.zeros((len(FACES), 6), np.int32)
-            rows[0, :_IS_BUST] = POSITION, *self.function.opening(pot)
+            rows[0, :_IS_BUST] = POSITION, *opening
             numbering.add(rows[:1].view(np.uint64))
             nodes, room = numbering.keys.view(np.int32), 2 * len(numbering.keys)
             first, targets, weights = np.zeros(room, np.int32), np.empty(2 * room, np.int32), np.empty(2 * room)
@@ -118,7 +118,7 @@ class DreidelRules(TurnRules):
         nodes = nodes[:count].copy()
         kinds = nodes[:, _KIND]
         ended = nodes[kinds == ENDING]
-        endings = np.zeros((len(ended), 3), np.int32)
+        endings = np.zeros((len(ended), len(Ending._fields)), np.int32)
         endings[:, :2] = ended[:, [_WINNINGS, _IS_BUST]]
         explored = Explored(
             kinds,
@@ -129,7 +129,7 @@ class DreidelRules(TurnRules):
             endings,
             position_at=lambda node: Turn(*nodes[node, _POT:_IS_BUST].tolist()),
         )
-        return Graph(explored, pot, self.function.limit)
+        return Graph(explored, opening, self.function)
 
     def read_draws(self, text: str) -> list[str]:
         return [FACES[face] for face in read_faces(text)]

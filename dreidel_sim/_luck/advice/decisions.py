@@ -73,7 +73,7 @@ class Decisions:
         fields = rules.function.position_type._field_defaults | fields
         wanted = {name: _plain_text(value) for name, value in fields.items()}
         for pot in pots or self.pots():
-            graph = rules.graph(pot)
+            graph = rules.graph(rules.opening(pot))
             for position, node in graph.node_of.items():
                 if position.winnings != fields["winnings"]:
                     continue

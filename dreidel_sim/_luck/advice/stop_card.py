@@ -122,7 +122,7 @@ def stop_card(game: LuckRules, largest_pot: int | None = None) -> StopCard:
 
 def _verdicts(found: Decisions, pot: int) -> dict[Position, bool]:
     """Whether to bank, at each position where one can."""
-    graph = found.game.turn_rules.graph(pot)
+    graph = found.game.turn_rules.graph(found.game.turn_rules.opening(pot))
     going_on = best_ev(graph).values
     verdicts = {each: bool(going_on[node] <= each.winnings + TOLERANCE) for each, node in bank_or_go_on(graph).items()}
     return verdicts | dict.fromkeys(found.forced_banks(pot), True)
@@ -142,7 +142,7 @@ def _fields_that_matter(game: LuckRules, verdicts: dict[int, dict[Position, bool
 
 
 def _lines(game: LuckRules, pot: int, fields: tuple[str, ...], verdicts: dict[Position, bool]) -> Iterator[Line]:
-    graph = game.turn_rules.graph(pot)
+    graph = game.turn_rules.graph(game.turn_rules.opening(pot))
     by_values: dict[tuple[Any, ...], dict[int, bool]] = defaultdict(dict)
     for position, banks in verdicts.items():
         by_values[tuple(getattr(position, name) for name in fields)][position.winnings] = banks

@@ -10,7 +10,7 @@ _LARGE_TURN = 20_000  # moves; Pig has 800, and Farkle over 200,000
 
 
 def has_large_turn(game: TableGameRules) -> bool:
-    return len(game.turn_rules.graph(game.full_pot).chain.targets) > _LARGE_TURN
+    return len(game.first_graph.chain.targets) > _LARGE_TURN
 
 
 def held_limit(reported: TableGameRules, game: TableGameRules) -> dict[str, int]:

@@ -38,7 +38,7 @@ def aside_sizes(turn: LuckRules) -> int:
     """How many sizes the aside pile can have when a player chooses. It is 1 unless that pile is a small count."""
     if "aside" not in turn.turn_fields:
         return 1
-    graph = turn.turn_rules.graph(turn.full_pot)
+    graph = turn.first_graph
     asides = {position.aside for position in graph.asked if position is not None}
     if all(isinstance(aside, Integral) and 0 <= int(aside) <= _MOST_ASIDE for aside in asides):
         return int(max(asides, default=0)) + 1
@@ -47,7 +47,7 @@ def aside_sizes(turn: LuckRules) -> int:
 
 def _amounts(turn: LuckRules) -> list[int]:
     """The winnings at which a player can have a choice, and then an amount that none of them reaches."""
-    graph = turn.turn_rules.graph(turn.full_pot)
+    graph = turn.first_graph
     winnings = [amount for amount in np.unique(graph.winnings[graph.is_open]).tolist() if amount]
     return [*winnings, max(winnings, default=0) + 1]
 

@@ -9,9 +9,10 @@ import numpy as np
 from ..._core.jit import Array
 from ..._core.streams import new_stream
 from ..._output.errors import MAX_DRAWS, InputError
+from ..players.seating import BuiltInPlayer
 from ..players.strategies import BestWin
 from ..table.graph import TableGraph, estimate_size, explore_tables
-from ..table.lineup import BuiltInPlayer, Lineup
+from ..table.lineup import Lineup
 from ..table.referee import records
 from ..table.rules import NO_SCORES, scores_needed
 from ..turn.graph import BANKED, BUST

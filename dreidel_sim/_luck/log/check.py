@@ -107,7 +107,7 @@ class LuckLog:
     def _read_amount(self, text: str) -> int:
         low, high = 0, MAX_AMOUNT
         if ungrouped(text):  # 3.000 is 3 or 3000, whichever a turn could bank
-            amounts = self.game.turn_rules.graph(self.game.full_pot).endings[:, BANKED]
+            amounts = self.game.first_graph.endings[:, BANKED]
             low, high = int(amounts[amounts > 0].min(initial=999)), int(amounts.max(initial=999))
         return whole(text, low, high, f"Write the {self.words.score} banked, or 'bust'.")
 

@@ -100,7 +100,7 @@ def _log_likelihood(counts: _Counts, chance_of_banking: Array) -> float:
 
 def _cost(rules: TurnRules, choice: FreeChoice) -> float:
     """How much more the best option would have banked, on average, than the one taken."""
-    graph = rules.graph(choice.pot)
+    graph = rules.graph(rules.opening(choice.pot))
     if choice.offer not in graph.choice_of:  # the player had gone on where the model stops
         return 0.0
     values = best_ev(graph).values[graph.options(graph.choice_of[choice.offer])]

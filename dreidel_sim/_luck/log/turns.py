@@ -76,7 +76,9 @@ class TurnCheck:
     def __init__(self, rules: TurnRules, resume: Resume) -> None:
         self.rules, self.words, self._resume = rules, rules.words, resume
         self.rule_on = lru_cache(maxsize=50_000)(self._rule_on)
-        self._endings = lru_cache(maxsize=2000)(lambda pot, ceiling: _reachable_endings(rules.graph(pot), ceiling))
+        self._endings = lru_cache(maxsize=2000)(
+            lambda pot, ceiling: _reachable_endings(rules.graph(rules.opening(pot)), ceiling)
+        )
 
     def _rule_on(self, written: Written, pot: int, ceiling: int) -> Ruling:
         """Winnings of `ceiling` or more are banked without asking."""
@@ -118,7 +120,7 @@ class TurnCheck:
         unfinished = (Way(Ending(step.position.winnings), step.draws),)
         dice = WrittenDice(step.left)
         try:
-            offer = self.rules.function.call(step.position, dice)
+            offer = self.rules.function.call(step.position, dice, self.rules.opening(pot))
         except OutOfDraws:
             return Ruling(unfinished, f"has too few dice written for {draw} {count}.", stalled=True), step.left
         except CannotBeDrawn as error:
@@ -126,7 +128,7 @@ class TurnCheck:
         left = dice.left
         if not left and offer.endings:
             return self._end(step, offer, written, pot, ceiling), left
-        if not left and not self._goes_on_without_dice(offer):
+        if not left and not self._goes_on_without_dice(offer, pot):
             fault = f"stopped short: after {draw} {count} the rules leave no choice but to {draw} on."
             return Ruling((Way(Ending(offer.ways_on[0].winnings), count),), fault, stalled=True), left
         if not _must_stop(offer, ceiling):
@@ -145,10 +147,10 @@ class TurnCheck:
             fault = f"went on after {draw} {count}, where {ending.banked} had to be banked."
         return Ruling((Way(ending, count),), fault), left
 
-    def _goes_on_without_dice(self, offer: Offer) -> bool:
+    def _goes_on_without_dice(self, offer: Offer, pot: int) -> bool:
         """Whether the next call draws nothing, as one that only scores what was drawn before."""
         try:
-            self.rules.function.call(offer.ways_on[0], WrittenDice(()))
+            self.rules.function.call(offer.ways_on[0], WrittenDice(()), self.rules.opening(pot))
         except OutOfDraws:
             return False
         return True

@@ -7,24 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._core.jit import Array
+from ..._core.strategies import Strategy
 from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..._output.errors import InputError
-from ..turn.graph import Graph
+from ..turn.explorer import TurnRules
+from ..turn.graph import NO_FLOOR, Graph
+from ..turn.positions import SEEN_FIELDS
+from .player import Situation
 from .plays import plan_from_chances
 
 MAX_ANSWERS = 20_000_000
 _CHECKED_ANSWERS = 500_000  # each of these is asked for twice
 _SPOT_CHECK = 16  # after them, only one in this many is
-
-
-class Situation(NamedTuple):
-    """What a strategy may see of the table. The defaults are those of a turn played alone."""
-
-    score: int = 0
-    lead: int = 0
-    round: int = 1
-    lap: int = 1
 
 
 class _Questions(NamedTuple):
@@ -36,15 +31,17 @@ class _Questions(NamedTuple):
 
 
 class OwnPlayer:
-    def __init__(self, label: str, function: Callable[[Any], Any], position_type: Any) -> None:
-        self.label, self.function = label, function
+    def __init__(self, strategy: Strategy, turn: TurnRules) -> None:
+        assert strategy.function
+        label, position_type = strategy.label, turn.function.position_type
+        self.strategy, self.label, self.function = strategy, label, strategy.function
         self.reads: set[str] = set()  # the fields of a Situation that it has been seen to read
         self._situation, self._has_read, self._answers = Situation(), False, 0
-        self._questions: dict[int, _Questions] = {}
-        self._plans: dict[tuple[int, bytes], Array] = {}
-        self._plan_for: dict[tuple[int, ...], Array] = {}  # by the pot, and by what it reads of a situation
+        self._questions: dict[Graph, _Questions] = {}
+        self._plans: dict[tuple[Graph, bytes], Array] = {}
+        self._plan_for: dict[tuple[Any, ...], Array] = {}  # by the graph, and by what it reads of a situation
         self._watchdog = Watchdog(lambda: f"a call of the strategy {label}")
-        fields = {name: property(self._reader(name)) for name in Situation._fields}
+        fields = {name: property(self._reader(name)) for name in SEEN_FIELDS}
         self._view_type: Any = type(position_type.__name__, (position_type,), {"__slots__": (), **fields})
 
     def _reader(self, name: str) -> Callable[[Any], int]:
@@ -59,17 +56,17 @@ class OwnPlayer:
 
     def plan(self, graph: Graph, situation: Situation) -> Array:
         """Equal plans are one and the same array."""
-        seen = (graph.pot, *(getattr(situation, name) for name in sorted(self.reads)))
+        seen = (graph, *(getattr(situation, name) for name in sorted(self.reads)))
         if seen in self._plan_for:
             return self._plan_for[seen]
         self._situation, reads_before = situation, len(self.reads)
-        if graph.pot in self._questions:
-            known = self._questions[graph.pot]
+        if graph in self._questions:
+            known = self._questions[graph]
             chances = known.chances.copy()
             chances[known.choices] = self._ask_twice(known.views)[0]
         else:
             chances = self._ask_everything(graph)
-        key = (graph.pot, chances.tobytes())
+        key = (graph, chances.tobytes())
         if key not in self._plans:
             self._plans[key] = plan_from_chances(graph, chances)
         if len(self.reads) == reads_before:
@@ -78,6 +75,9 @@ class OwnPlayer:
             self._plan_for.clear()
         return self._plans[key]
 
+    def floor(self, graph: Graph, situation: Situation) -> int:
+        return NO_FLOOR
+
     def _ask_everything(self, graph: Graph) -> Array:
         choices = np.flatnonzero(graph.is_open).tolist()
         views = [self._view_type._make(graph.asked[choice]) for choice in choices]
@@ -85,7 +85,7 @@ class OwnPlayer:
         answers, reading = self._ask_twice(views, repeats=1 + 64 // max(1, len(views)))
         chances = np.zeros(len(graph.winnings))
         chances[choices] = answers
-        self._questions[graph.pot] = _Questions(chances, [choices[i] for i in reading], [views[i] for i in reading])
+        self._questions[graph] = _Questions(chances, [choices[i] for i in reading], [views[i] for i in reading])
         return chances
 
     def _ask_twice(self, views: list[Any], repeats: int = 1) -> tuple[list[float], list[int]]:

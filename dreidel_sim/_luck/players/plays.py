@@ -6,7 +6,7 @@ import numpy as np
 
 from ..._core.jit import Array, lean
 from ..chain import Chain
-from ..turn.graph import NO_CEILING, NOT_ASKED, Graph
+from ..turn.graph import NO_CEILING, NO_FLOOR, NOT_ASKED, Graph
 from ..turn.solver import best_ev, best_ways_on
 
 
@@ -31,9 +31,9 @@ def _take(graph: Graph, plan: Array, choices: Array, picks: Array) -> None:
 def most_risked(graph: Graph, plan: Array) -> int:
     """The most winnings with which the plan may do anything but bank them. No ceiling above that changes it."""
     if not len(graph.winnings):
-        return -1
+        return NOT_ASKED
     others = np.add.reduceat(plan, graph.options_at[:-1]) - plan[graph.options_at[:-1]]
-    return int(graph.winnings[others > 0].max(initial=-1))
+    return int(graph.winnings[others > 0].max(initial=NOT_ASKED))
 
 
 @lean
@@ -52,7 +52,7 @@ def _mark_reached(chain: Chain, weights: Array, reached: Array, waiting: Array) 
 class Play:
     """It never banks less than `floor`, and always banks `ceiling` or more. Between them it follows its plan."""
 
-    def __init__(self, graph: Graph, plan: Array, floor: int = 0, ceiling: int = NO_CEILING) -> None:
+    def __init__(self, graph: Graph, plan: Array, floor: int = NO_FLOOR, ceiling: int = NO_CEILING) -> None:
         self.graph, self.plan, self.floor, self.ceiling = graph, plan, floor, ceiling
 
     def weights(self) -> Array:
@@ -60,10 +60,10 @@ class Play:
         graph = self.graph
         weights = graph.weights(self.plan)
         plan = weights[len(graph.chances) :]
-        if self.floor > 0:
+        if self.floor > NO_FLOOR:
             _take(graph, plan, graph.is_open & (graph.winnings < self.floor), best_ways_on(graph))
         if self.ceiling < NO_CEILING:
-            _take(graph, plan, graph.winnings >= max(0, self.ceiling), np.zeros_like(graph.winnings))
+            _take(graph, plan, graph.winnings >= self.ceiling, np.zeros_like(graph.winnings))
         return weights
 
     def reached(self) -> Array:

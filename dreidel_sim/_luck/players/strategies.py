@@ -13,18 +13,20 @@ from ..._core.options import Parts, Whole
 from ..._core.strategies import Strategy
 from ..._output.errors import InputError
 from ..._output.words import listing
-from ..turn.graph import Graph, kept_with_graph
+from ..turn.graph import NO_FLOOR, Graph, kept_with_graph
 from ..turn.solver import best_ev
+from .player import Situation
 from .plays import plan_from_chances
 
 _AMOUNT = Whole(0, 10**9)
 
 
 class Banking(Strategy):
-    """A strategy that has one plan for each pot."""
+    """A strategy that has one plan for each graph."""
 
     needs_field: str | None = None  # of the turn
     needs_rivals = False
+    reads: tuple[str, ...] = ()  # the fields of a Situation that its floor depends on
 
     def chances(self, graph: Graph) -> Array:
         """The chance that it banks at each choice."""
@@ -32,6 +34,10 @@ class Banking(Strategy):
 
     def plan(self, graph: Graph) -> Array:
         return plan_from_chances(graph, self.chances(graph))
+
+    def floor(self, situation: Situation) -> int:
+        """It banks no less than this, whatever its plan says."""
+        return NO_FLOOR
 
 
 @kept_with_graph
@@ -152,6 +158,7 @@ class Chaser(Banking):
     example = "4"
     help = "banks at T winnings or more, but only if that takes the sole lead"
     needs_rivals = True
+    reads = ("lead",)
 
     def __init__(self, argument: str | None = None) -> None:
         super().__init__(argument)
@@ -164,9 +171,9 @@ class Chaser(Banking):
     def chances(self, graph: Graph) -> Array:
         return graph.winnings >= self.amount
 
-    def floor(self, lead: int) -> int:
-        """The winnings that would take the lead, or 0 if its own amount is enough."""
-        return 1 - lead if 1 - lead > self.amount else 0
+    def floor(self, situation: Situation) -> int:
+        to_lead = 1 - situation.lead
+        return to_lead if to_lead > self.amount else NO_FLOOR
 
 
 class BestWin(Banking):

@@ -19,7 +19,7 @@ from ..._output.progress import progress
 from ..chain import SMALL, Chain, evaluate, flow, offsets, spans
 from ..players.strategies import BestWin
 from ..table.graph import TableGraph, estimate_size
-from ..table.lineup import BestPlans, BuiltInPlayer, Lineup
+from ..table.lineup import BestPlans, Lineup
 from ..table.referee import TableState
 from ..table.rules import GAPS, NEVER
 from ..turn.graph import BANKED, Graph, Joined, join
@@ -239,11 +239,7 @@ def _claim(gain: float, best_win_seats: list[int], players: int) -> str:
 def play_to_win(lineup: Lineup, start: TableState | None = None) -> BestPlay:
     """Work out the play of the lineup's best-win seats, from the opening or from a table in mid-game."""
     players = len(lineup.seats)
-    best_win_seats = [
-        seat
-        for seat, player in enumerate(lineup.seats)
-        if isinstance(player, BuiltInPlayer) and isinstance(player.strategy, BestWin)
-    ]
+    best_win_seats = [seat for seat, player in enumerate(lineup.seats) if isinstance(player.strategy, BestWin)]
     graph = _list_tables(lineup, start)
     tables, turns, graphs = _lay_out(lineup, graph, best_win_seats)
     # Where every table's play is a best response to the values, Bellman's principle leaves nothing to gain.

@@ -10,6 +10,7 @@ from ..._core.jit import Array
 from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..turn.function import name_of, refusal
+from ..turn.graph import PLAYER_KEPT
 from .options import POT
 from .rules import MAX_QUEUE, Rules
 
@@ -115,7 +116,7 @@ class AfterTurn:
             _as_tuples(tables["queue"][played, :longest]),
             _as_tuples(tables["out_from"][played, :players] == 0),
             *(tables[name][played].tolist() for name in ("pot", "waiting", "round", "lap", "seat")),
-            *endings[played].T.tolist(),
+            *endings[played, :PLAYER_KEPT].T.tolist(),
             strict=True,
         )
         for scores, queue, playing, pot, waiting, round, lap, seat, banked, bust, lost in rows:

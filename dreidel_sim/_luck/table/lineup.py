@@ -10,37 +10,14 @@ import numpy as np
 from ..._core.jit import Array, lean, unsigned
 from ..._core.strategies import Strategy
 from ..arrays import GrowingArray, Numbering
-from ..players.own_strategy import OwnPlayer, Situation
+from ..players.player import Player, Situation
 from ..players.plays import Play, most_risked
-from ..players.strategies import Banking, Chaser
-from ..turn.explorer import TurnRules
+from ..players.seating import new_player
 from ..turn.function import Ending
 from ..turn.graph import NO_CEILING, Graph, lots
 from .keys import Detail, forget
 from .referee import Referee, records
 from .rules import GAPS, NO_SCORES, WHOLE_SCORES, Rules, laps_needed, lead, scores_needed, seats_in
-
-
-class BuiltInPlayer:
-    def __init__(self, strategy: Banking) -> None:
-        self.strategy = strategy
-        self.reads = {"lead"} if isinstance(strategy, Chaser) else set()
-        self._plans: dict[int, Array] = {}
-
-    def plan(self, graph: Graph, situation: Situation) -> Array:
-        if graph.pot not in self._plans:
-            self._plans[graph.pot] = self.strategy.plan(graph)
-        return self._plans[graph.pot]
-
-
-Player = BuiltInPlayer | OwnPlayer
-
-
-def new_player(strategy: Strategy, turn: TurnRules) -> Player:
-    if isinstance(strategy, Banking):
-        return BuiltInPlayer(strategy)
-    assert strategy.function
-    return OwnPlayer(strategy.label, strategy.function, turn.function.position_type)
 
 
 class BestPlans(NamedTuple):
@@ -175,13 +152,11 @@ class Lineup:
     def _play(self, score: int, lead: int, lap: int, pot: int, round: int, player_number: int) -> Play:
         if player_number == _DRAWING_LOTS:
             return _drawing_lots(pot)
-        graph = self.referee.turn.graph(pot)
+        graph = self.referee.turn.graph(self.referee.turn.opening(pot))
         if self.best and player_number == _BEST_PLAN:
             return Play(graph, self.best.plans[lap])
         player, situation = self.players[player_number], Situation(score, lead, round, lap)
-        plan, floor = player.plan(graph, situation), 0
-        if isinstance(player, BuiltInPlayer) and isinstance(player.strategy, Chaser):
-            floor = min(player.strategy.floor(situation.lead), graph.most_winnings + 1)
+        plan, floor = player.plan(graph, situation), player.floor(graph, situation)
         ceiling = self.referee.ceiling(situation.score)
         if ceiling != NO_CEILING:
             if id(plan) not in self._most_risked:

@@ -4,7 +4,7 @@ import re
 import sys
 import threading
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -15,8 +15,9 @@ from ..._output.errors import InputError
 from ..._output.progress import progress
 from ..chain import offsets
 from .dice import MAX_OUTCOMES, AnyPath, Dice, EveryPath
-from .function import Ending, Offer, Position, TurnFunction, Words, where
+from .function import Ending, Offer, TurnFunction, Words, where
 from .graph import BANKED, CHOICE, ENDING, NOT_ASKED, POSITION, Explored, Graph
+from .positions import SEEN_FIELDS, Position, exact
 
 MAX_POSITIONS = 150_000  # in one turn
 MAX_PATHS = 2_000_000  # of draws, from all of them
@@ -28,26 +29,30 @@ _MOST_GROWTH = 4096  # bytes that one field may gain during a turn
 
 
 class TurnRules:
-    """The rules of a turn, and its graph from each pot. A graph is explored when first wanted, and kept while
+    """The rules of a turn, and its graph from each opening. A graph is explored when first wanted, and kept while
     it is in use or among the latest.
     """
 
-    max_nodes = 1_500_000  # in the graphs of all the pots
+    max_nodes = 1_500_000  # in the graphs of all the openings
 
     def __init__(self, function: TurnFunction, words: Words) -> None:
         self.function, self.words = function, words
         self.has_pot = "pot" in function.fields
-        self._graphs: WeakValueDictionary[int, Graph] = WeakValueDictionary()
+        self.sees = frozenset(SEEN_FIELDS).intersection(function.fields)
+        self.player_keeps, self.table_keeps = function.keeps
+        self.opening = function.opening
+        self._graphs: WeakValueDictionary[Hashable, Graph] = WeakValueDictionary()
         self._latest: deque[Graph] = deque()
         self._nodes = 0  # in the latest
         self._lock = threading.Lock()
 
-    def graph(self, pot: int) -> Graph:
-        """The turn that begins with this pot, which is 0 in a game that has none."""
+    def graph(self, opening: Position) -> Graph:
+        """The turn that begins at this position."""
+        key = exact(opening)
         with self._lock:
-            graph = self._graphs.get(pot)
+            graph = self._graphs.get(key)
             if graph is None:
-                graph = self._graphs[pot] = self._explore(pot)
+                graph = self._graphs[key] = self._explore(opening)
                 self._latest.append(graph)
                 self._nodes += graph.size
                 while self._nodes > self.max_nodes and len(self._latest) > 1:
@@ -57,27 +62,27 @@ class TurnRules:
     def graphs(self, full_pots: list[int], drains: bool) -> list[Graph]:
         """The turns from these pots and, if what is banked `drains` them, from every pot that can be left."""
         if not drains:
-            return [self.graph(pot) for pot in sorted(set(full_pots))]
+            return [self.graph(self.opening(pot)) for pot in sorted(set(full_pots))]
         found: dict[int, Graph] = {}
         waiting, nodes = set(full_pots), 0
         with progress("Exploring the turn", None, "pots", logged=True) as advance:
             while waiting:
                 pot = max(waiting)
                 waiting.remove(pot)
-                found[pot] = self.graph(pot)
+                found[pot] = self.graph(self.opening(pot))
                 nodes += found[pot].size
                 if nodes > self.max_nodes:
                     raise InputError(
                         f"The turns from pots of up to {max(full_pots):,} pass the limit of {self.max_nodes:,} "
                         "positions. Lower the pot or the ante, set a limit, or set refill=turn."
                     )
-                left = pot - found[pot].endings[:, BANKED]
+                left = pot - found[pot].endings[:, BANKED].clip(0)
                 waiting.update(set(left[left > 0].tolist()) - found.keys())
                 advance(1)
         return [found[pot] for pot in sorted(found)]
 
-    def _explore(self, pot: int) -> Graph:
-        graph = Graph(_Explorer(self.function, pot).explore(), pot, self.function.limit)
+    def _explore(self, opening: Position) -> Graph:
+        graph = Graph(_Explorer(self.function, opening).explore(), opening, self.function)
         _check_ways_out(self.function, graph)
         return graph
 
@@ -120,9 +125,9 @@ def _too_many_in_a_call(function: TurnFunction, position: Position) -> InputErro
 class _Explorer:
     """A breadth-first search, which numbers each node when it first meets it."""
 
-    def __init__(self, function: TurnFunction, pot: int) -> None:
+    def __init__(self, function: TurnFunction, opening: Position) -> None:
         self.function, self.dice = function, EveryPath()
-        self.opening = self._calling_at = function.opening(pot)
+        self.opening = self._calling_at = opening
         self.nodes: list[tuple[int, Any]] = []  # each one's kind, and its position, offer or ending
         self.numbers: list[dict[Any, int]] = [{}, {}, {}]  # by kind
         self.paths = self._calls = 0
@@ -136,7 +141,7 @@ class _Explorer:
     def _call(self, position: Position, dice: Dice) -> Offer:
         self._calls += 1
         self._watched[0], self._calling_at = self._calls, position
-        return self.function.call(position, dice)
+        return self.function.call(position, dice, self.opening)
 
     def _scout(self) -> None:
         """Walk on to unseen positions at random. That finds too large a turn far sooner than trying every path."""
@@ -208,7 +213,9 @@ class _Explorer:
                 targets += moves
             self._ask_again(answers)
         positions = [node.asked if kind == CHOICE else node for kind, node in self.nodes]
-        winnings = [NOT_ASKED if offer.asked is None else offer.asked.winnings for offer in self.numbers[CHOICE]]
+        winnings = [
+            NOT_ASKED if offer.asked is None else offer.asked.winnings for kind, offer in self.nodes if kind == CHOICE
+        ]
         return Explored(
             kinds=np.array([kind for kind, _ in self.nodes]),
             first=offsets(counts),
@@ -220,7 +227,7 @@ class _Explorer:
         )
 
     def _number(self, kind: int, node: Any) -> int:
-        number = self.numbers[kind].setdefault(node, len(self.nodes))
+        number = self.numbers[kind].setdefault(node if kind == ENDING else exact(node), len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append((kind, node))
         return number

@@ -1,8 +1,8 @@
-"""What a turn function may return, and calling one. A *position* is one value of the designer's `Turn`."""
+"""What a turn function may return, and calling one."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from inspect import unwrap
 from numbers import Real
 from typing import Any, NamedTuple
@@ -13,31 +13,68 @@ from ..._core.user_code import USER_ERRORS, failure, source_line
 from ..._output.errors import InputError
 from ..._output.words import listing
 from .dice import Dice, Refused
+from .positions import SEEN_FIELDS, Keeps, exact
+from .positions import Position as Position
 
 MAX_AMOUNT = 10_000_000
-
-Position = Any  # the designer's own NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
 class Again:
-    """The player must go on from this turn, with no choice."""
+    """The player must go on from this turn, with no choice.
+
+    turn: the position that the function is next called with.
+
+        return ds.Again(turn._replace(spun=turn.spun + 1))
+    """
 
     turn: Position
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Bank:
-    """The turn ends, and banks this amount."""
+    """The turn ends, and banks this amount.
+
+    amount: a whole number. One below 0 comes off the score.
+    kept: new values for fields that are named in `player_keeps` or `table_keeps`.
+
+        return ds.Bank(turn.winnings, aside=0)
+    """
 
     amount: int
+    kept: tuple[tuple[str, Any], ...] = field(init=False)
+
+    def __init__(self, /, amount: int, **kept: Any) -> None:
+        object.__setattr__(self, "amount", amount)
+        object.__setattr__(self, "kept", tuple(kept.items()))
+
+    def __repr__(self) -> str:
+        return _as_written("Bank", ("amount", self.amount), *self.kept)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Bust:
-    """The turn ends in a bust, and banks what it keeps."""
+    """The turn ends in a bust, and banks what it keeps.
 
-    keep: int = 0
+    keep: a whole number. One below 0 comes off the score.
+    kept: new values for fields that are named in `player_keeps` or `table_keeps`.
+
+        return ds.Bust(keep=turn.winnings // 2, aside=0)
+    """
+
+    keep: int
+    kept: tuple[tuple[str, Any], ...] = field(init=False)
+
+    def __init__(self, /, keep: int = 0, **kept: Any) -> None:
+        object.__setattr__(self, "keep", keep)
+        object.__setattr__(self, "kept", tuple(kept.items()))
+
+    def __repr__(self) -> str:
+        return _as_written("Bust", ("keep", self.keep), *self.kept)
+
+
+def _as_written(name: str, *keywords: tuple[str, Any]) -> str:
+    return f"{name}({', '.join(f'{keyword}={value!r}' for keyword, value in keywords)})"
 
 
 class Ending(NamedTuple):
@@ -46,6 +83,8 @@ class Ending(NamedTuple):
     banked: int
     bust: bool = False
     lost: int = 0  # counted only for `after_turn`, so that other games have fewer endings to tell apart
+    player_kept: int = 0  # what it leaves, as a number in the turn's `player_keeps`
+    table_kept: int = 0  # likewise in its `table_keeps`
 
 
 class Offer(NamedTuple):
@@ -89,21 +128,46 @@ class TurnFunction:
     options: Mapping[str, Any]
     limit: int | None
     counts_lost: bool
+    player_fields: tuple[str, ...] = ()  # those named in `player_keeps`
+    table_fields: tuple[str, ...] = ()  # and in `table_keeps`
+    takes_start: bool = False
+
+    @cached_property
+    def keeps(self) -> tuple[Keeps, Keeps]:
+        """The player's, and the table's."""
+        return Keeps(self.position_type, self.player_fields), Keeps(self.position_type, self.table_fields)
 
     @property
     def fields(self) -> tuple[str, ...]:
         fields: tuple[str, ...] = self.position_type._fields
         return fields
 
-    def opening(self, pot: int) -> Position:
-        """Where a turn begins."""
-        return self.position_type(pot=pot) if "pot" in self.fields else self.position_type()
+    def opening(
+        self,
+        pot: int = 0,
+        score: int = 0,
+        lead: int = 0,
+        round: int = 1,
+        lap: int = 1,
+        player_kept: int = 0,
+        table_kept: int = 0,
+    ) -> Position:
+        """Where a turn begins. What the position has no field for is left out."""
+        seen = zip(("pot", *SEEN_FIELDS), (pot, score, lead, round, lap), strict=True)
+        kept = self.keeps[0].fields(player_kept) | self.keeps[1].fields(table_kept)
+        return self.position_type(**{name: int(value) for name, value in seen if name in self.fields}, **kept)
 
-    def call(self, position: Position, dice: Dice) -> Offer:
-        """One spin or roll from this position."""
+    def banking(self, position: Position) -> Ending:
+        """How a turn ends if this position is banked."""
+        player, table = self.keeps
+        return Ending(position.winnings, False, 0, player.left_by(position), table.left_by(position))
+
+    def call(self, position: Position, dice: Dice, opening: Position) -> Offer:
+        """One spin or roll from this position, in the turn that began at `opening`."""
         dice.begin_call()
+        start = (opening,) if self.takes_start else ()
         try:
-            returned = self.function(position, dice, **self.options)
+            returned = self.function(position, dice, *start, **self.options)
         except Refused as refused:
             raise refused.args[0] from None
         except USER_ERRORS as error:
@@ -123,18 +187,18 @@ class TurnFunction:
         for pick in returned if isinstance(returned, list) else (returned,):
             if isinstance(pick, self.position_type):
                 position = self._checked(pick)
-                endings.append(Ending(position.winnings))
-                if self.limit is None or position.winnings < self.limit:
-                    ways_on.append(position)
+                endings.append(self.banking(position))
+                ways_on.append(position)
                 if asked is None or position.winnings > asked.winnings:
                     asked = position
             elif isinstance(pick, Again):
                 ways_on.append(self._checked(pick.turn))
             elif isinstance(pick, Bank):
-                endings.append(Ending(_amount("What is banked", pick.amount)))
+                endings.append(Ending(_amount("What is banked", pick.amount), False, 0, *self._left(before, pick)))
             elif isinstance(pick, Bust):
-                kept = _amount("What a bust keeps", pick.keep)
-                endings.append(Ending(kept, True, max(0, before.winnings - kept) if self.counts_lost else 0))
+                keep = _amount("What a bust keeps", pick.keep)
+                lost = max(0, before.winnings - max(0, keep)) if self.counts_lost else 0
+                endings.append(Ending(keep, True, lost, *self._left(before, pick)))
             elif type(pick).__name__ == self.position_type.__name__:
                 raise _WrongReturn(
                     f"{type(pick).__name__} has been defined anew since the game was. Run the game's definition again."
@@ -149,15 +213,27 @@ class TurnFunction:
         if not endings and not ways_on:
             raise _WrongReturn("A list must not be empty. If there is nothing to pick, return ds.Bust().")
         if len(endings) > 1:
-            endings = sorted(set(endings), key=lambda ending: (-ending.banked, ending.bust))
+            endings = sorted(dict.fromkeys(endings), key=lambda ending: (-ending.banked, ending.bust))
+        if asked is not None and self.limit is not None and asked.winnings >= self.limit:
+            return Offer((endings[0],), (), asked)
         if len(ways_on) > 1:
-            ways_on = list(dict.fromkeys(ways_on))
+            ways_on = list({exact(position): position for position in ways_on}.values())
         return Offer(tuple(endings), tuple(ways_on), asked)
+
+    def _left(self, before: Position, ending: Bank | Bust) -> tuple[int, int]:
+        """The numbers of the kept fields that this ending leaves."""
+        names = (*self.player_fields, *self.table_fields)
+        for name, _ in ending.kept:
+            if name not in names:
+                known = f"The kept fields are {listing(names)}." if names else "This game keeps none."
+                raise _WrongReturn(f"{name} is not a field that is named in player_keeps or table_keeps. {known}")
+        position = self._checked(before._replace(**dict(ending.kept))) if ending.kept else before
+        return self.keeps[0].left_by(position), self.keeps[1].left_by(position)
 
     def _checked(self, position: Any) -> Position:
         if not isinstance(position, self.position_type):
             raise _WrongReturn(f"ds.Again takes a {self.position_type.__name__}.")
-        if type(position.winnings) is not int or not 0 <= position.winnings <= MAX_AMOUNT:
+        if type(position.winnings) is not int or abs(position.winnings) > MAX_AMOUNT:
             position = position._replace(winnings=_amount("The winnings", position.winnings))
         try:
             hash(position)
@@ -167,13 +243,15 @@ class TurnFunction:
 
 
 def _amount(what: str, amount: Any) -> int:
-    if type(amount) is int and 0 <= amount <= MAX_AMOUNT:
+    if type(amount) is int and abs(amount) <= MAX_AMOUNT:
         return amount
     number: Any = amount
     if isinstance(amount, Real) and number > MAX_AMOUNT:
         raise _WrongReturn(f"{what} must be at most {MAX_AMOUNT:,}. Give the game a limit, as in limit=1000.")
-    if not isinstance(amount, Real | np.bool_) or not number >= 0 or number != int(number):
-        raise _WrongReturn(f"{what} must be a whole number, 0 or more. To halve and round down, write // 2.")
+    if isinstance(amount, Real) and number < -MAX_AMOUNT:
+        raise _WrongReturn(f"{what} must be at least {-MAX_AMOUNT:,}. End the turn once they have fallen far enough.")
+    if not isinstance(amount, Real | np.bool_) or number % 1 != 0:
+        raise _WrongReturn(f"{what} must be a whole number. To halve and round down, write // 2.")
     return int(number)
 
 

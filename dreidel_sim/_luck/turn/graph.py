@@ -1,25 +1,27 @@
-"""A turn as a graph, from one pot. Simulation, exact values, best play and advice all read it.
+"""A turn as a graph, from one opening position. Simulation, exact values, best play and advice all read it.
 
 It has three kinds of node. From a *position* one draw is made, at a *choice* the player takes one option, and
 an *ending* has no moves. A *plan* is a way to play: the chance of every option of every choice, end to end.
 """
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, wraps
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..._core.fingerprint import Snapshot
 from ..._core.jit import Array
 from ..chain import Chain, offsets, sort_chain
-from .function import MAX_AMOUNT, Ending, Offer, Position
+from .function import MAX_AMOUNT, Ending, Offer, TurnFunction
+from .positions import ExactMap, Position
 
 POSITION, CHOICE, ENDING = range(3)
-BANKED, BUST, LOST = range(3)  # the columns of an array of endings
-NOT_ASKED = -1  # as the winnings of a choice that offers no `Turn`
-NO_CEILING = MAX_AMOUNT + 1
+BANKED, BUST, LOST, PLAYER_KEPT, TABLE_KEPT = range(5)  # the columns of an array of endings
+NOT_ASKED = -(2**31)  # as the winnings of a choice that offers no `Turn`. It is below every floor and ceiling
+NO_FLOOR, NO_CEILING = -MAX_AMOUNT - 1, MAX_AMOUNT + 1
 
 
 class Explored(NamedTuple):
@@ -44,8 +46,11 @@ class TurnArrays(NamedTuple):
 
 
 class Graph:
-    def __init__(self, explored: Explored, pot: int, limit: int | None) -> None:
-        self.pot, self.limit = pot, NO_CEILING if limit is None else limit
+    def __init__(self, explored: Explored, opening: Position, function: TurnFunction | None) -> None:
+        """Only a drawing of lots has no opening and no function."""
+        self.opening, self.pot = opening, int(getattr(opening, "pot", 0))
+        self.limit = NO_CEILING if function is None or function.limit is None else function.limit
+        self._keeps = function.keeps if function else ()
         self.chances, self.winnings, self.endings = explored.chances, explored.winnings, explored.endings
         self._position_at = explored.position_at
 
@@ -76,8 +81,8 @@ class Graph:
         return self._position_at(int(self._order[node]))
 
     def ending(self, number: int) -> Ending:
-        banked, bust, lost = self.endings[number].tolist()
-        return Ending(banked, bool(bust), lost)
+        banked, bust, *rest = self.endings[number].tolist()
+        return Ending(banked, bool(bust), *rest)
 
     def options(self, choice: int) -> Array:
         """The nodes that a choice may lead to."""
@@ -92,7 +97,7 @@ class Graph:
     @cached_property
     def is_open(self) -> Array:
         """Whether a strategy has a say at each choice."""
-        is_open: Array = (self.winnings != NOT_ASKED) & (self.winnings < self.limit)
+        is_open: Array = self.winnings != NOT_ASKED
         return is_open
 
     @cached_property
@@ -100,28 +105,33 @@ class Graph:
         return int(self.winnings.max(initial=0))
 
     @cached_property
-    def node_of(self) -> dict[Position, int]:
+    def node_of(self) -> Mapping[Position, int]:
         """Every position from which a draw is made."""
         nodes = np.flatnonzero((self.arrays.choice_of < 0) & (self.arrays.ending_of < 0))
-        return {self.position_at(node): node for node in nodes.tolist()}
+        return ExactMap((self.position_at(node), node) for node in nodes.tolist())
 
     @cached_property
-    def choice_of(self) -> dict[Offer, int]:
+    def choice_of(self) -> Mapping[Offer, int]:
         """Every offer that leaves a choice. Its options are in the order of the choice's."""
-        choices = {}
+        offers = []
         for choice, asked in enumerate(self.asked):
             nodes = self.options(choice).tolist()
             numbers = self.arrays.ending_of[nodes].tolist()
             endings = tuple(self.ending(number) for number in numbers if number >= 0)
             ways_on = tuple(map(self.position_at, nodes[len(endings) :]))
-            choices[Offer(endings, ways_on, asked)] = choice
-        return choices
+            offers.append((Offer(endings, ways_on, asked), choice))
+        return ExactMap(offers)
 
     @cached_property
     def digest(self) -> bytes:
         """It differs wherever two graphs would play differently."""
-        arrays = (*self.chain, *self.arrays[1:], self.chances, self.endings)
-        return hashlib.sha256(b"".join(hashlib.sha256(each.tobytes()).digest() for each in arrays)).digest()
+        arrays = (*self.chain, *self.arrays[1:], self.chances, self.endings[:, :PLAYER_KEPT])
+        parts = [each.tobytes() for each in arrays]
+        for keeps, numbers in zip(self._keeps, self.endings[:, PLAYER_KEPT:].T.tolist(), strict=False):
+            if keeps.names:  # by their values, since their numbers depend on the order of exploring
+                described = {number: Snapshot(keeps.values(number)).digest for number in set(numbers)}
+                parts.append("".join(map(described.__getitem__, numbers)).encode())
+        return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
 
     def plan_of(self, picks: Array) -> Array:
         """The plan that always takes these options."""
@@ -150,7 +160,7 @@ def kept_with_graph(function: Callable[[Graph], Value]) -> Callable[[Graph], Val
 
 
 class Joined(NamedTuple):
-    """Several graphs as one, for compiled code that moves from pot to pot."""
+    """Several graphs as one, for compiled code that moves from one opening to another."""
 
     arrays: TurnArrays
     weights: Array  # with every option at 0
@@ -210,4 +220,4 @@ def lots(count: int) -> Graph:
     endings = np.array([Ending(lot) for lot in range(count)], np.int32)
     targets, winnings = np.arange(1, count + 1, dtype=np.int32), np.array([NOT_ASKED], np.int32)
     first = offsets([count] + [0] * count)
-    return Graph(Explored(kinds, first, targets, np.zeros(0), winnings, endings, lambda _node: None), 0, None)
+    return Graph(Explored(kinds, first, targets, np.zeros(0), winnings, endings, lambda _node: None), None, None)

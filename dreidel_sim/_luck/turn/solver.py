@@ -100,7 +100,7 @@ def new_workspace(turn: TurnArrays, weights: Array) -> Workspace:
 def is_better(values: Array, node: int, other: int) -> bool:
     """Whether `node` beats `other` on the first goal, or ties on that and beats it on the second."""
     gain = values[unsigned(node), 0] - values[unsigned(other), 0]
-    tolerance = TOLERANCE + 1e-14 * values[unsigned(other), 0]  # the rounding of a large value
+    tolerance = TOLERANCE + 1e-14 * abs(values[unsigned(other), 0])  # the rounding of a large value
     return bool(
         gain > tolerance or (gain >= -tolerance and values[unsigned(node), 1] - values[unsigned(other), 1] > TOLERANCE)
     )
@@ -188,7 +188,7 @@ def best_ways_on(graph: Graph) -> Array:
     nodes = graph.chain.targets[np.repeat(graph.chain.first[graph.choice_nodes], counts) + options]
     goes_on = graph.arrays.ending_of[nodes] < 0
     has_picks = np.add.reduceat(goes_on, starts).max() > 1
-    worth = np.where(goes_on, best_ev(graph).values[nodes] if has_picks else 0, -1)
+    worth = np.where(goes_on, best_ev(graph).values[nodes] if has_picks else 0, -np.inf)
     is_best = worth >= np.repeat(np.maximum.reduceat(worth, starts), counts) - TOLERANCE
     picks: Array = np.minimum.reduceat(np.where(is_best, options, len(options)), starts)
     return picks

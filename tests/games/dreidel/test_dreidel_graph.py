@@ -48,4 +48,4 @@ def moves_of(graph):
 def test_the_compiled_graph_is_the_explored_one(game):
     compiled = game.turn_rules
     explored = TurnRules(compiled.function, compiled.words)
-    assert moves_of(compiled.graph(game.pot)) == moves_of(explored.graph(game.pot))
+    assert moves_of(compiled.graph(compiled.opening(game.pot))) == moves_of(explored.graph(compiled.opening(game.pot)))
