@@ -1,13 +1,12 @@
 """From what a user types or passes, to a game."""
 
 import os
-from contextlib import suppress
 from importlib import import_module
-from inspect import ismethod
 from pathlib import Path
 
 from .. import _games
 from .._core import user_code
+from .._core.function_game import load_game
 from .._core.game import DeclaredGame, Game
 from .._core.variant_file import is_variant_file, read_variant
 from .._output.errors import InputError, unknown
@@ -42,7 +41,7 @@ def find_game(game: object, folder: Path = Path(), reading: tuple[str, ...] = ()
     if is_variant_file(name):
         return _variant(name, folder, reading)
     if user_code.is_reference(name):
-        return _own_game(name, folder)
+        return load_game(name, folder)
     return _built_in(name)
 
 
@@ -51,20 +50,6 @@ def _variant(file: str, folder: Path, reading: tuple[str, ...]) -> Game:
     if path in reading:
         raise InputError(f"{file} would be a variant of itself. Name the game that it changes.")
     return read_variant(file, folder, lambda name, within: find_game(name, within, (*reading, path)))
-
-
-def _own_game(reference: str, folder: Path) -> Game:
-    """The game that `FILE.py:NAME` names. NAME may be a game's method that gives another, as in `pig.turn`."""
-    found = user_code.load(reference, folder)
-    if ismethod(found) and isinstance(found.__self__, Game):
-        with suppress(TypeError):  # a method that needs arguments gives no game
-            found = found()
-    if not isinstance(found, Game):
-        raise InputError(
-            f"{reference} is not a game. Put 'import dreidel_sim as ds' at the top of the file, "
-            "and '@ds.game' or '@ds.push_your_luck()' on the line above the function."
-        )
-    return found.named(reference)
 
 
 def _built_in(name: str) -> Game:

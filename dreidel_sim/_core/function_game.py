@@ -1,10 +1,14 @@
 """What the games that designers write as functions have in common."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from inspect import ismethod
+from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from .._output.errors import InputError
+from . import user_code
 from .game import Game
 from .options import Option
 
@@ -43,3 +47,17 @@ class FunctionGame(Game):
     def _replace(self, changes: Mapping[str, Any]) -> Self:
         checked = {name: self._options[name].kind.check(name, value) for name, value in changes.items()}
         return replace(self, _values=tuple((dict(self._values) | checked).items()))
+
+
+def load_game(reference: str, folder: Path) -> Game:
+    """The game that `FILE.py:NAME` names. NAME may be a game's method that gives another, as in `pig.turn`."""
+    found = user_code.load(reference, folder)
+    if ismethod(found) and isinstance(found.__self__, Game):
+        with suppress(TypeError):  # a method that needs arguments gives no game
+            found = found()
+    if not isinstance(found, Game):
+        raise InputError(
+            f"{reference} is not a game. Put 'import dreidel_sim as ds' at the top of the file, "
+            "and '@ds.game' or '@ds.push_your_luck()' on the line above the function."
+        )
+    return found.named(reference)

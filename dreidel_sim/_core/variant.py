@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from .._output.words import as_text
 from .options import Scalar
 
 
@@ -12,6 +13,13 @@ class Case(NamedTuple):
 
     when: Mapping[str, Scalar]
     rules: Mapping[str, Scalar]
+
+    @property
+    def heading(self) -> str:
+        return "[" + ".".join(f"{option}.{as_text(value)}" for option, value in self.when.items()) + "]"
+
+    def holds(self, rules: Mapping[str, Scalar]) -> bool:
+        return self.when.items() <= rules.items()
 
 
 @dataclass(frozen=True)
@@ -27,7 +35,7 @@ class Variant:
         table = {**original, **self.rules, **self.overrides}
         changes = dict(self.rules)
         for case in self.cases:
-            if case.when.items() <= table.items():
+            if case.holds(table):
                 changes.update(case.rules)
         changes.update(self.overrides)
         return changes

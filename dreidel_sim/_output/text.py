@@ -1,5 +1,6 @@
 """From the bytes of a user's file to its text."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,10 @@ _ENCODINGS = (
     *("cp874", "cp932", "cp949", "gb18030"),
 )
 _MOST_TOML_BYTES = 10_000_000
+# Outside a comment, a file's name in double quotes that has a lone backslash.
+_WINDOWS_PATH = re.compile(
+    r'^[^#\n]*("[^"\n]*(?<!\\)\\(?![\\"]|u[0-9a-f]{4})[^"\n]*\.(?:py:[\w.]+|toml)")', re.M | re.I
+)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
@@ -46,6 +51,10 @@ def read_toml(path: Path) -> dict[str, Any]:
     text, _ = decode(data, path.name)
     # Text pasted from a web page brings no-break spaces, which look like any other.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    # TOML would refuse games\mine.py as a bad escape, and quietly read games\traps.py as holding a tab.
+    if path_typed := _WINDOWS_PATH.search(text):
+        mended = re.sub(r"\\+", "/", path_typed[1])
+        raise InputError(f"Write the path {path_typed[1]} with forward slashes, as {mended}.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -8,10 +8,9 @@ from .._core.game import Game
 from .._core.options import Whole
 from .._core.settings import Goals, one_or_many
 from .._core.statistics import Estimate
-from .._core.variant_file import check_destination, write_variant
+from .._core.variant_saving import check_destination, save_variant
 from .._output.errors import InputError
 from .._output.files import PathLike
-from .._output.progress import note
 from .._output.tables import Row
 from .._output.words import as_text, listing
 from .alternatives import MAX_CELLS
@@ -72,23 +71,8 @@ class Tuning(Study):
 
     def _save(self, draft: Draft, path: PathLike) -> None:
         game = self._question.game
-        # The file's own rules are those of the game's usual table, and the other tables are exceptions to them.
-        usual = next((each for each in draft.setups if each.table.items() <= game.rules.items()), draft.setups[0])
-        rules = {name: usual.rules[name] for name in draft.changed}
-        try:
-            game.with_rules(**rules)
-        except InputError:  # they do not fit the game's usual table, as a head start for three seats does not fit four
-            rules |= usual.table
-        tables: dict[str, Any] = {}
-        for setup in draft.setups:
-            exceptions = {name: setup.rules[name] for name in draft.varied if setup.rules[name] != rules[name]}
-            if exceptions:
-                place = tables
-                for name, value in setup.table.items():
-                    place = place.setdefault(name, {}).setdefault(value, {})
-                place.update(exceptions)
         title = f"{game.title}, {'retuned' if game.variant else 'second draft'}"
-        note(f"wrote {write_variant(path, title, game, rules, tables, self._question.folder)}")
+        save_variant(path, title, game, [(setup.table, setup.rules) for setup in draft.setups], self._question.folder)
 
     def rows(self) -> Iterator[Row]:
         for rank, draft in zip(self.ranks, self.best, strict=True):

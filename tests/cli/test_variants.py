@@ -1,8 +1,7 @@
-"""Variant files: reading them, playing by their tables, and writing them."""
+"""Variant files: reading them, and playing by their tables."""
 
 import json
 import pickle
-import tomllib
 from pathlib import Path
 
 import cloudpickle
@@ -10,7 +9,6 @@ import pytest
 from support import run
 
 import dreidel_sim as ds
-from dreidel_sim._core.variant_file import write_variant
 
 DRAFT = """
 name = "Second draft"
@@ -105,6 +103,9 @@ def test_a_variant_may_build_on_another():
         ('game = "bad.toml"', "variant of itself"),
         ('study = "sweep"\ngame = "dreidel"', "dreidel-sim run"),
         ("game = dreidel", "not valid TOML"),
+        (r'game = "C:\games\mine.py:pig"', 'forward slashes, as "C:/games/mine.py:pig"'),
+        (r'game = "drafts\two.toml"', 'forward slashes, as "drafts/two.toml"'),
+        ('game = "hells"\n[stake.0.5]\nlength = 3', '[stake."0.5"]'),
         ('game = "dreidel"\nname = 2', "name must be text"),
         ('game = "dreidel"\nante = 2', "goes under the line [rules]"),
         ('game = "dreidel"\n[rule]\nante = 2', "Did you mean 'rules'"),
@@ -133,28 +134,3 @@ def test_a_file_reads_the_same_as_windows_saves_it(encoding):
     game = ds.load("saved.toml")
 
     assert (game.title, game.rules) == ("סביבון draft", ds.load("v2.toml").rules)
-
-
-def test_a_saved_variant_names_its_game_from_its_own_folder():
-    write_variant("drafts/a.toml", 'The "A"', ds.load("games/coins.py:coins"), {}, {"players": {3: {"tosses": 4}}})
-    game = ds.load("drafts/a.toml")
-
-    assert tomllib.loads(Path("drafts/a.toml").read_text())["game"] == "../games/coins.py:coins"
-    assert (game.title, game(players=3).rules["tosses"]) == ('The "A"', 4)
-
-
-def test_a_variant_saved_over_itself_keeps_what_was_not_changed():
-    before = ds.load("v2.toml")
-    write_variant("v2.toml", "Third draft", before, {"rounds": 3}, {"players": {3: {"ante": 9}}})
-    after = ds.load("v2.toml")
-
-    assert after.with_rules(players=2).rules == before.with_rules(players=2, rounds=3).rules
-    assert after.with_rules(players=3).rules == before.with_rules(players=3, rounds=3, ante=9).rules
-
-
-def test_saving_replaces_no_other_kind_of_file():
-    Path("guard.toml").write_text('study = "sweep"\ngame = "dreidel"')
-
-    with pytest.raises(ds.InputError, match="there already"):
-        write_variant("guard.toml", "Draft", ds.Dreidel(), {}, {})
-    assert "study" in Path("guard.toml").read_text()
