@@ -16,6 +16,7 @@ from .._version import VERSION
 from .game import file_stem
 from .measurement import DISTRIBUTION_COLUMNS, METRIC_COLUMNS, PACE_COLUMN, RUN_COLUMNS, Measurement
 from .options import Scalar
+from .result_chart import result_chart
 from .statistics import Estimate
 
 if TYPE_CHECKING:
@@ -63,9 +64,9 @@ class Result:
 
     def plot(self) -> matplotlib.figure.Figure:
         """Draw the figures by seat and the distributions."""
-        from .result_plot import plot_result
+        from .._output.drawing import draw
 
-        return plot_result(self._measurement)
+        return draw(result_chart(self._measurement))
 
     def to_json(self) -> str:
         columns = self._measurement.columns()
@@ -80,7 +81,7 @@ class Result:
 
     def save(self, folder: PathLike) -> list[Path]:
         """Write the metrics and distributions as CSV and the plot as PNG, named after the game."""
-        from .._output.charts import png
+        from .._output.figures import png
 
         measurement, stem = self._measurement, file_stem(self.game)
         files = {f"{stem}.csv": csv_bytes(measurement.tidy_rows()), f"{stem}.png": png(self.plot())}

@@ -1,116 +1,129 @@
-"""One look for every chart, without touching the user's matplotlib settings."""
+"""The one way to describe a chart. It is plain data, which drawing.py draws.
 
-import io
-import math
-import textwrap
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, cast
+points = [Point(turn, Span.at(chance), "Ann") for turn, chance in enumerate(chances, 1)]
+draw(Chart([Lines("Chances", "Turn", "Chance to win", points, percent=True)]))
+"""
 
-import matplotlib as mpl
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike
-
-from .progress import note, notebook_display
-
-# Okabe and Ito's palette for colour-blind readers, less the yellow that is faint on white.
-BLACK, GREY = "#000000", "#666666"
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", BLACK)
-_DASHES = ("-", "--", ":", "-.")
-_STYLE: dict[Any, Any] = {
-    "axes.axisbelow": True,
-    "axes.edgecolor": GREY,
-    "axes.grid": True,
-    "axes.grid.axis": "y",
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 11,
-    "axes.titleweight": "bold",
-    "figure.dpi": 130,
-    "font.size": 10.5,
-    "grid.color": "#E4E4E4",
-    "legend.frameon": False,
-    "text.parse_math": False,  # a $ in a user's name is just a $
-}
-_styling = threading.RLock()  # matplotlib's settings are shared by all threads
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import NamedTuple, Protocol
 
 
-class Chart(Figure):
-    """A figure that shows itself in a notebook without pyplot, and so without pyplot's global state."""
+class Measured(Protocol):
+    """A figure with its interval, such as an `Estimate`."""
 
-    def _repr_png_(self) -> bytes:
-        return png(self)
-
-    def show(self, warn: bool = True) -> None:
-        """Show it in the notebook, or else in a window. A script waits until that is closed."""
-        display = notebook_display()
-        if display:
-            display({"image/png": png(self), "text/plain": repr(self)}, raw=True)
-            return
-        from matplotlib import pyplot  # only a window needs it, and it would pick a backend for the user
-
-        with style():
-            self.draw_without_rendering()  # the ticks are made at the first drawing, and take their look then
-        pyplot.figure(FigureClass=cast(Any, lambda **_settings: self))
-        if type(self.canvas) is not FigureCanvasAgg:
-            pyplot.show()
-            return
-        pyplot.close(self)
-        if warn:
-            note("there is no screen to show the chart on. Write it to a file with .savefig('chart.png').")
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
 
 
-@contextmanager
-def style() -> Iterator[None]:
-    defaults = {name: value for name, value in mpl.rcParamsDefault.items() if not name.startswith("backend")}
-    with _styling, mpl.rc_context(defaults | _STYLE):
-        yield
+class Span(NamedTuple):
+    """A figure with a range of any kind."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def at(cls, value: float) -> "Span":
+        return cls(value, value, value)
 
 
-@contextmanager
-def chart(
-    panels: int = 1, *, columns: int = 3, size: tuple[float, float] = (6.4, 4.0), footer: Sequence[str] = ()
-) -> Iterator[tuple[Figure, list[Axes]]]:
-    """A figure with `panels` axes, each of `size` inches, and small print under them. Draw inside the block."""
-    columns = min(columns, panels)
-    rows = math.ceil(panels / columns)
-    width = size[0] * columns
-    lines = [line for text in footer for line in textwrap.wrap(text, int(width * 16))]
-    with style():
-        figure = Chart(figsize=(width, size[1] * rows + 0.14 * len(lines)), layout="constrained")
-        FigureCanvasAgg(figure)
-        if lines:
-            figure.supxlabel("\n".join(lines), x=0.01, ha="left", fontsize=7.5, color=GREY)
-        yield figure, [figure.add_subplot(rows, columns, index + 1) for index in range(panels)]
+class Point(NamedTuple):
+    """Names and series are drawn in the order in which they first come."""
+
+    x: float | str
+    y: Measured
+    series: str = ""
+    label: str = ""  # written beside a bar, in place of its figure
 
 
-def png(figure: Figure) -> bytes:
-    buffer = io.BytesIO()
-    with style():
-        figure.savefig(buffer, format="png", metadata={"Software": None})
-    return buffer.getvalue()
+class Mark(NamedTuple):
+    """A line at one value. With `up_to` it is a tinted range, and either end may be infinite."""
+
+    label: str
+    at: float
+    up_to: float | None = None
 
 
-def error_arms(value: ArrayLike, low: ArrayLike, high: ArrayLike) -> Any:
-    """Intervals in the form that `yerr` takes."""
-    arms = np.array([np.subtract(value, low), np.subtract(high, value)], dtype=float)
-    return np.where(np.isfinite(arms), np.maximum(arms, 0), 0)
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes. `x` always tells the points apart and `y` holds their figures, whichever way they lie."""
+
+    title: str
+    xlabel: str
+    ylabel: str
+    points: Sequence[Point]
+    _: KW_ONLY
+    percent: bool = False  # the figures are shares
+    from_zero: bool = True  # a scale without 0 makes any difference look large
+    marks: Sequence[Mark] = ()  # on the scale of the figures
+    x_marks: Sequence[Mark] = ()  # one or two lines at values of x
+    series_title: str = ""
+    scale: str = ""  # panels of one kind that give the same name here share a scale
+
+    @property
+    def series(self) -> dict[str, list[Point]]:
+        return by_series(self.points)
+
+    @property
+    def places(self) -> list[float | str]:
+        return list(dict.fromkeys(point.x for point in self.points))
 
 
-def curve(axes: Axes, x: Any, value: Any, low: Any, high: Any, index: int = 0, label: str | None = None) -> None:
-    """The `index`th line of a panel, inside the band of its interval."""
-    colour = COLOURS[index % len(COLOURS)]
-    dashes = _DASHES[index // len(COLOURS) % len(_DASHES)]  # they change once the colours run out
-    marker = "o" if len(x) <= 25 else ""
-    axes.plot(x, value, color=colour, linestyle=dashes, marker=marker, markersize=3.5, label=label)
-    axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
+@dataclass(frozen=True, kw_only=True)
+class Lines(Panel):
+    """A curve for each series, in the band of its interval. Where x is a name, the points are not joined."""
+
+    x_percent: bool = False
+    guides: Sequence[Point] = ()  # a dotted line for each series, to hold the curves against
+    picks: Sequence[Point] = ()  # points that stand out, each named in the key by its series
+    cloud: Sequence[Point] = ()  # faint points behind the rest
 
 
-def whole_ticks(axes: Axes) -> None:
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+@dataclass(frozen=True, kw_only=True)
+class Columns(Panel):
+    """Upright columns. Each stands for the values from `x - unit / 2`, for the length of a `step`."""
+
+    step: float = 1
+    unit: float = 1
+
+
+class Bars(Panel):
+    """A level bar for each name and series, with its figure beside it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Dots(Panel):
+    """A row for each name, with a dot on its range."""
+
+    span: str = ""  # what the ranges are, if the dots are observed and the key should say so
+
+
+class HeatMap(Panel):
+    """A row of cells for each series, from the top down."""
+
+
+class Number(NamedTuple):
+    """A figure that has nothing to be drawn against, in large type."""
+
+    title: str
+    text: str
+    note: str = ""
+
+
+class Chart(NamedTuple):
+    panels: Sequence[Panel | Number]
+    title: str = ""
+    footer: Sequence[str] = ()  # small print
+    columns: int = 3  # of panels, at most
+
+
+def by_series(points: Sequence[Point]) -> dict[str, list[Point]]:
+    series: dict[str, list[Point]] = {}
+    for point in points:
+        series.setdefault(point.series, []).append(point)
+    return series

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .._core.game import Game
+from .._output.charts import Panel
 from .._output.page import Tone
 from .._output.tables import Row
 
@@ -33,24 +34,6 @@ class Listing(NamedTuple):
     shown: Shown
     caption: str = ""
     shows: Callable[[Row], bool] | None = None  # which rows people get, if not all
-
-
-class Bar(NamedTuple):
-    """One mark of a chart: a figure and a span."""
-
-    label: str
-    value: float
-    low: float
-    high: float
-
-
-class Panel(NamedTuple):
-    title: str
-    axis: str
-    span: str  # what the bars' spans are
-    bars: Sequence[Bar]
-    shares: bool = False  # whether the axis is in per cent
-    fair: float | None = None  # a line to hold the bars against
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._core.game import describe_rules
 from .._core.measurement import Run
+from .._output.charts import Chart
 from .._output.errors import InputError
 from .._output.files import PathLike, write_files
 from .._output.page import Picture
@@ -77,9 +78,12 @@ class Playtest:
 
     def plot(self) -> matplotlib.figure.Figure:
         """Draw the observed figures on their ranges."""
-        from .chart import draw  # late, since matplotlib is slow to load
+        from .._output.drawing import draw  # late, since matplotlib is slow to load
 
-        return draw([panel for part in self._findings.parts for panel in part.panels], [self._origin()])
+        panels = [panel for part in self._findings.parts for panel in part.panels]
+        if not panels:
+            raise InputError("There is nothing to plot: no game was played to its end with no problem.")
+        return draw(Chart(panels, footer=[self._origin()], columns=1))
 
     def to_json(self) -> str:
         document = {
@@ -106,8 +110,8 @@ class Playtest:
 
         An index.html that is not a playtest's is replaced only with `overwrite`.
         """
-        from .._output.charts import png
-        from .chart import draw
+        from .._output.drawing import draw
+        from .._output.figures import png
 
         if not overwrite:
             check_replaceable(Path(folder).expanduser())
@@ -120,8 +124,8 @@ class Playtest:
         for part in self._findings.parts:
             if part.panels:
                 name = part.listings[0].name
-                files[f"{name}.png"] = png(draw(part.panels))
-                about = f"{', '.join(panel.title for panel in part.panels)}: observed, and {part.panels[0].span}"
+                files[f"{name}.png"] = png(draw(Chart(part.panels, columns=1)))
+                about = ", ".join(panel.title for panel in part.panels)
                 pictures[part.question] = Picture(files[f"{name}.png"], about)
         page = web_page(self._findings, self._origin(), pictures, list(files))
         return write_files(folder, {"index.html": page.html(), **files})

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 from .._core.game import Game
 from .._core.statistics import ROUNDING
 from .._core.strategies import Strategy, assign
+from .._output.charts import Dots, Panel, Point, Span
 from .._output.errors import InputError
 from .._output.page import Tone
 from .._output.tables import Row
 from .._output.words import capital, listing, many
 from .check import Request
-from .findings import Bar, Listing, Panel, Part, Shown
+from .findings import Listing, Part, Shown
 from .misplays import Replayed
 from .ranges import Observable, Range, ranges
 
@@ -253,15 +254,15 @@ def _shown(game: Game, mixed: bool) -> Shown:
 
 
 def _panels(compared: Sequence[_Compared]) -> list[Panel]:
-    bars: dict[Observable, list[Bar]] = defaultdict(list)
+    bars: dict[Observable, list[Point]] = defaultdict(list)
     for each in compared:
         label = f"seat {each.figure.seat}" if each.figure.seat else "all"
         if _is_mixed(compared):
             label += f" of {each.players} players"
-        bars[each.figure._replace(seat=None)].append(Bar(label, each.value, each.model.low, each.model.high))
-    panels = []
+        bars[each.figure._replace(seat=None)].append(Point(label, Span(each.value, each.model.low, each.model.high)))
+    panels: list[Panel] = []
     for (metric, _, per), marks in bars.items():
         axis = f"share of {per or 'games'}" if metric.share else f"mean {metric.unit or metric.name} in a game"
         title = capital(metric.words)
-        panels.append(Panel(title, axis, "the model's range", marks, shares=metric.share))
+        panels.append(Dots(title, "", axis, marks, percent=metric.share, from_zero=False, span="the model's range"))
     return panels

@@ -7,6 +7,7 @@ from typing import Any
 
 from .._core.game import Game
 from .._core.measurement import Measurement
+from .._output.charts import Bars, Mark, Point
 from .._output.errors import InputError
 from .._output.page import Code, Folded, Table
 from .._output.words import listing
@@ -15,7 +16,7 @@ from .._studies.tuning import best_change
 from .bounds import FAIR_GAP, LONG_MINUTES, SHORT_MINUTES
 from .chapter import Parts, Recommendation
 from .facts import fact, highest
-from .plots import Bars, Point
+from .plots import Plot
 from .runs import Runs
 from .seats import mean_minutes
 from .words import in_points, number, points
@@ -66,7 +67,9 @@ def recommend(runs: Runs[Any]) -> Parts:
             each = fact(result, "seat_gap")
             bars.append(Point(f"{players} players", each, series, f"{100 * each.value:.1f}"))
     title, xlabel = "The gap between the seats, before and after", "Best seat's share of wins less the worst's"
-    yield Bars("fixes", title, xlabel, "", bars, percent=True, marks=[(FAIR_GAP, "fair")], caption="Shorter is fairer.")
+    yield Plot(
+        "fixes", Bars(title, "", xlabel, bars, percent=True, marks=[Mark("fair", FAIR_GAP)]), "Shorter is fairer."
+    )
     own = after[runs.game.seats]
     command = own.game.command("report", own.strategies[:1] if len(set(own.strategies)) == 1 else own.strategies)
     yield Folded("To report on the changed game", [Code(command)])

@@ -8,7 +8,7 @@ from .._core.game import Game, file_stem
 from .._core.measurement import Measurement
 from .._core.strategies import Strategies, assign
 from .._output.errors import InputError
-from .._output.page import Block, Card, Line, Picture, Remark
+from .._output.page import Block, Card, Line, Remark
 from .bounds import Judgement, Scale
 from .plots import Plot
 from .runs import Runs, Setup
@@ -89,7 +89,9 @@ class Answer:
             elif isinstance(part, Attachment):
                 self.files[stem + part.ending] = part.content
             elif isinstance(part, Plot):
-                self._add_plot(part, f"{stem}_{part.name}")
+                picture, files = part.drawn(stem)
+                self.files |= files
+                self.blocks.append(picture)
             elif isinstance(part, Card):
                 name = f"{stem}_{part.file}"
                 self.files[name] = part.html()
@@ -97,12 +99,6 @@ class Answer:
             else:
                 self.blocks.append(part)
         return self
-
-    def _add_plot(self, plot: Plot, name: str) -> None:
-        drawing = plot.draw()
-        files = {f"{name}.csv": plot.csv(), f"{name}.png": drawing.with_small_print}
-        self.files |= files
-        self.blocks.append(Picture(drawing.bare, plot.title, plot.caption, list(files), plot.small_print()))
 
 
 def checked(runs: Runs[Any], game: Game, strategies: Strategies, millions: int = 1) -> Checked:

@@ -18,6 +18,14 @@ class Fact(NamedTuple):
     def value(self) -> float:
         return self.estimate.value
 
+    @property
+    def low(self) -> float:
+        return self.estimate.low
+
+    @property
+    def high(self) -> float:
+        return self.estimate.high
+
     def row(self) -> dict[str, Any]:
         figures = (self.metric, self.seat, *self.estimate)
         return self.run.columns() | dict(zip(METRIC_COLUMNS, figures, strict=True))

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from .._core.measurement import Measurement
 from .._core.metrics import Metric
 from .._core.statistics import Estimate, is_real
+from .._output.charts import Bars, Point
 from .._output.page import Bullets, Table
 from .._output.words import capital
 from .._studies.comparing import MATTERS
 from .._studies.sides import flips
 from .chapter import Parts
 from .facts import Fact, fact, level
-from .plots import Bars, Point
+from .plots import Plot
 from .runs import Runs
 from .words import as_declared
 
@@ -74,14 +75,16 @@ def readings(runs: Runs[Any]) -> Parts:
             yield f"{opening} The one to settle first is whether to play with {wording}, which {largest.story}."
         else:
             yield f"{opening} None was found to move any figure by {MATTERS:.0%} or more."
-        yield Bars(
+        yield Plot(
             "readings",
-            "How much each other reading would change",
-            "Largest change in any figure",
-            "",
-            [Point(capital(wording), effect.size, label=effect.amount) for wording, effect in ranked],
-            percent=True,
-            caption="A share moves by percentage points. An amount moves by a percentage of what it is as played.",
+            Bars(
+                "How much each other reading would change",
+                "",
+                "Largest change in any figure",
+                [Point(capital(wording), effect.size, label=effect.amount) for wording, effect in ranked],
+                percent=True,
+            ),
+            "A share moves by percentage points. An amount moves by a percentage of what it is as played.",
         )
         rows = [(capital(wording), capital(effect.story)) for wording, effect in ranked]
         yield Table(("Other reading", "Its largest effect"), rows)

@@ -5,12 +5,13 @@ from typing import Any
 
 from .._core.measurement import Measurement
 from .._core.requests import find_metric
+from .._output.charts import Lines, Point
 from .._output.page import Table
 from .._output.words import capital
 from .bounds import FAIR, LENGTH, Judgement
 from .chapter import Parts
 from .facts import Fact, by_seat, fact, highest, lowest, percentile_of
-from .plots import Lines, Point, histogram
+from .plots import Plot, histogram
 from .runs import Runs
 from .words import in_points, number, pace_words, percent, points
 
@@ -39,19 +40,20 @@ def fairness(runs: Runs[Any]) -> Parts:
         if any(result.rules[name] != runs.game.rules[name] for result in results.values()):
             yield f"This table plays with {runs.game.rule_wording(name)}, which the other sizes of table do not."
     shares = [
-        Point(share.seat, share, f"{players} players")
+        Point(seat, share, f"{players} players")
         for players, result in results.items()
-        for share in by_seat(result, "win_share")
+        for seat, share in enumerate(by_seat(result, "win_share"), 1)
     ]
-    yield Lines(
+    yield Plot(
         "seats",
-        "Share of wins by seat, for each size of table",
-        "Seat (1 goes first)",
-        "Share of games won",
-        shares,
-        percent=True,
-        names="left",
-        caption="A fair game would be a level line.",
+        Lines(
+            "Share of wins by seat, for each size of table",
+            "Seat (1 goes first)",
+            "Share of games won",
+            shares,
+            percent=True,
+        ),
+        "A fair game would be a level line.",
     )
     rows = []
     for players, result in results.items():

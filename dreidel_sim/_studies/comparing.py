@@ -8,12 +8,13 @@ from .._core.measurement import Measurement
 from .._core.metrics import Key, MetricKey
 from .._core.settings import Goals
 from .._core.statistics import Estimate, difference, is_real
+from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.tables import Row, aligned, rounded
 from .._output.words import as_text, rule_text
 from .cell import Cell
 from .grid import Question, Rules, given_rules
-from .panels import Factor, Panel, Plot, panels_for
+from .panels import Factor, panels_for, study_chart
 from .runner import Runner
 from .sides import BASELINE, NO_CHANGE, Side, changed_rules, lengths_hint, two_games
 from .study import Study, conditions, scale
@@ -201,7 +202,7 @@ class Comparison(Study):
             by_metric.setdefault(key[0], []).append((*key, *self.tables[table].values(), *figures, shift.verdict))
         return aligned(header, [row for rows in by_metric.values() for row in rows])
 
-    def plot(self) -> Plot:
+    def plot(self) -> Chart:
         changes = [each for each in self.changes if not (each.is_idle and self._of_readings)]
         results = [*self.baseline, *(result for change in changes for result in change.results)]
         sides = [self.sides[0], *(change.side for change in changes)]
@@ -223,7 +224,7 @@ class Comparison(Study):
             title = f"{self.sides[1].words} against {self.sides[0].words}"
         else:
             title = f"{self.game.title}: what {'other readings' if self._of_readings else 'the changes'} would do"
-        return Plot(title, panels, self.heading())
+        return study_chart(title, panels, self.heading())
 
 
 def _are_identical(first: Measurement, second: Measurement) -> bool:

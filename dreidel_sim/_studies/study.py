@@ -14,6 +14,7 @@ from .._core.metrics import SEAT_GAP, Key, Metric, MetricKey, pace_of
 from .._core.requests import MINUTES, Names, find_metric, read_figures, read_precision
 from .._core.settings import Goals, one_or_many, read_pace
 from .._core.statistics import ROUNDING, Estimate
+from .._output.charts import Chart
 from .._output.errors import InputError
 from .._output.files import write_files
 from .._output.progress import note
@@ -23,7 +24,7 @@ from .._version import VERSION
 from .cell import Cell
 from .goals import Bound
 from .grid import Question, Rules, line_up_text
-from .panels import Mark, Plot, Point
+from .panels import Figures, NamedBound
 from .runner import Runner
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Study(ABC):
         # As in simulate, a pace alone asks for the minutes beside the usual figures.
         self._added = self.read_figures(MINUTES) if question.pace is not None and not self.picked else []
         self.watched: list[MetricKey] = []  # those that a target, a requirement or an expectation names
-        self.marks: dict[str, list[Mark]] = {}  # by metric
+        self.marks: dict[str, list[NamedBound]] = {}  # by metric
         self._warnings: set[str] = set()
         self.doubts: list[str] = []  # an experiment's expectations that the run could not decide
 
@@ -89,7 +90,7 @@ class Study(ABC):
         """The findings, for people."""
 
     @abstractmethod
-    def plot(self) -> Plot: ...
+    def plot(self) -> Chart: ...
 
     def conduct(self, name: str | None = None, precision: Goals | None = None, **settings: Any) -> Self:
         """Measure the cells, under a `Runner`'s settings. The batch and the files are called `name`."""
@@ -101,7 +102,7 @@ class Study(ABC):
         self._measure(runner)
         self._warnings = runner.warnings
         if runner.folder:
-            from .._output.charts import png
+            from .._output.figures import png
 
             files = {f"{name}{ending}": content for ending, content in self._tables().items()}
             files[f"{name}.png"] = png(self.chart())
@@ -109,7 +110,7 @@ class Study(ABC):
         return self
 
     def chart(self) -> Figure:
-        from .plots import draw  # matplotlib is slow to load, and most runs draw nothing
+        from .._output.drawing import draw  # matplotlib is slow to load, and most runs draw nothing
 
         return draw(self.plot())
 
@@ -138,7 +139,7 @@ class Study(ABC):
         self.watched.append(figure)
         if bound is not None:
             label = f"{word} of seat {figure.seat}" if figure.seat else word
-            self.marks.setdefault(figure.metric, []).append(Mark(bound, label))
+            self.marks.setdefault(figure.metric, []).append(NamedBound(label, bound))
 
     def _to_measure(self) -> list[MetricKey]:
         return list(dict.fromkeys([*self.picked, *self.watched, *self._added]))
@@ -168,11 +169,11 @@ class Study(ABC):
         moving = sorted((name for name in shared if movement[name] > ROUNDING), key=lambda name: -movement[name])
         return list(dict.fromkeys([*chief, *moving] or shared))[:_DEFAULT_PLOTS]
 
-    def point(self, result: Measurement, metric: Metric) -> Point:
+    def point(self, result: Measurement, metric: Metric) -> Figures:
         """What a plot shows of one metric in one cell."""
         result = result.only(self.picked) if self.picked else result
         by_seat = {seat: each for (name, seat), each in result.estimates.items() if name == metric.name}
-        return Point(by_seat, even_share(result.game, metric))
+        return Figures(by_seat, even_share(result.game, metric))
 
     # The table
 

@@ -6,11 +6,12 @@ from typing import Any
 
 from .._core.options import Number, Parts
 from .._core.strategies import Strategy
+from .._output.charts import Chart, Panel
 from .._output.tables import Row, aligned, rounded
 from .._output.words import as_text, listing
 from .cell import Cell
 from .grid import Question, by_seat, count_line_ups, given_rules, legal_grid, line_ups, read_across, seated
-from .panels import Factor, Panel, Plot, panels_for
+from .panels import Factor, panels_for, study_chart
 from .runner import Runner
 from .study import Study, conditions
 
@@ -55,7 +56,7 @@ class Sweep(Study):
             lines += ["", f"--metric picks what is shown, as in --metric {self.plotted(self.results)[0]}."]
         return lines
 
-    def plot(self) -> Plot:
+    def plot(self) -> Chart:
         factors = self._factors()
         x, others = (factors[0], factors[1:]) if factors else (None, [])
         group = others[0] if others else None
@@ -70,7 +71,7 @@ class Sweep(Study):
         title = self.game.title
         if self._swept:
             title += f", by {listing(name.replace('_', ' ') for name in self._swept)}"
-        return Plot(title, panels, self.heading())
+        return study_chart(title, panels, self.heading())
 
     def _factors(self) -> list[Factor]:
         """The varied rules and seats, the one that makes the best x axis first."""

@@ -13,13 +13,14 @@ from .._core.options import Whole
 from .._core.requests import Names
 from .._core.statistics import Estimate, exceeds
 from .._core.strategies import Role, Strategy, listed, read_strategy
+from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.tables import Row, aligned, csv_bytes, rounded
 from .._output.words import capital
 from .alternatives import MAX_CELLS
 from .cell import Cell
 from .grid import LineUp, Question, check_single, given_rules, legal_grid, strategy_choices
-from .panels import Dots, Factor, HeatMap, Panel, Plot
+from .panels import Factor, dots, heat_map, study_chart
 from .runner import Runner
 from .standings import BY_SEAT, HEAD_TO_HEAD, SKILL_GAP, Standing, Standings
 from .study import Study, even_share
@@ -220,29 +221,29 @@ class Tournament(Study):
         else:
             yield "This run cannot tell which matters more."
 
-    def plot(self) -> Plot:
+    def plot(self) -> Chart:
         score, even = self.score, even_share(self.game, self.score)
         panels: list[Panel] = []
         for role in self.entrants:
             rows = [(each.entrant, each.estimate) for each in self._shown(score.name, role)]
             if rows:
                 title = f"{capital(score.words)} of each {role}, best first"
-                panels.append(Dots(title, score, rows, self.marks.get(score.name, ()), even))
+                panels.append(dots(title, score, rows, self.marks.get(score.name, ()), even))
         seats = [(f"seat {each.seat}", each.estimate) for each in self._shown(BY_SEAT)]
         if seats:
             title = f"{capital(score.words)} of each seat"
-            panels.append(Dots(title, score, seats, self.marks.get(BY_SEAT, ()), even))
+            panels.append(dots(title, score, seats, self.marks.get(BY_SEAT, ()), even))
         if self._shown(HEAD_TO_HEAD):
             entrants, opponents, figures = self._head_to_head()
             title = f"Head to head: {self._head_to_head_meaning(score.words)}"
             x, y = Factor("", opponents), Factor("", entrants)
-            panels.append(HeatMap(title, score, x, y, figures, self.marks.get(HEAD_TO_HEAD, ())))
+            panels.append(heat_map(title, score, x, y, figures, self.marks.get(HEAD_TO_HEAD, ())))
         for figure in self._to_measure():
             metric = self.metric(figure.metric)
             rows = [(each.entrant, each.estimate) for each in self._find(metric.name)]
-            panels.append(Dots(capital(metric.words), metric, rows, self.marks.get(metric.name, ())))
+            panels.append(dots(capital(metric.words), metric, rows, self.marks.get(metric.name, ())))
         if not panels:  # only the gaps were asked for
             gaps = [each for each in self.standings if self._is_shown(each)]
             rows = [(each.role if each.metric == SKILL_GAP else "seat", each.estimate) for each in gaps]
-            panels.append(Dots("The best against the worst", score, rows))
-        return Plot(f"{self.game.title}: a tournament of strategies", panels, self.heading())
+            panels.append(dots("The best against the worst", score, rows, ()))
+        return study_chart(f"{self.game.title}: a tournament of strategies", panels, self.heading())

@@ -9,6 +9,7 @@ from .._core.options import Whole
 from .._core.settings import Goals, one_or_many
 from .._core.statistics import Estimate
 from .._core.variant_saving import check_destination, save_variant
+from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.files import PathLike
 from .._output.tables import Row
@@ -17,7 +18,7 @@ from .alternatives import MAX_CELLS
 from .candidates import Candidates
 from .goals import Goal, read_requirements, read_targets
 from .grid import Question
-from .panels import MISSING, MOST_CURVES, Factor, Panel, Plot, Point, panels_for
+from .panels import MISSING, MOST_CURVES, Factor, Figures, panels_for, study_chart
 from .runner import Runner
 from .search import Draft, Search, Setup
 from .study import Study, even_share
@@ -101,7 +102,7 @@ class Tuning(Study):
     def notes(self) -> list[str]:
         return [*self.text.notes(), *super().notes()]
 
-    def plot(self) -> Plot:
+    def plot(self) -> Chart:
         drafts = self.best[:MOST_CURVES] if self._candidates.across else self.best
         setups = [setup for draft in drafts for setup in draft.setups]
         names = [
@@ -125,7 +126,8 @@ class Tuning(Study):
             marks = self.marks.get(metric.name, ())
             if figure in goals:
                 points = [
-                    Point({figure.seat: _worst(goals[figure], each)}, even_share(each.game, metric)) for each in setups
+                    Figures({figure.seat: _worst(goals[figure], each)}, even_share(each.game, metric))
+                    for each in setups
                 ]
                 if len(goals[figure].keys(setups[0].results[0])) > 1 or self._candidates.across_strategies:
                     metric = metric._replace(title=f"{metric.title or metric.help}, at its worst")
@@ -138,7 +140,7 @@ class Tuning(Study):
             title = f"{self.game.title}: best played with {self.text.wording(self.best[0])}"
         else:
             title = f"{self.game.title}: no rule set meets every requirement"
-        return Plot(title, panels, self.heading())
+        return study_chart(title, panels, self.heading())
 
 
 def _worst(goal: Goal, setup: Setup) -> Estimate:

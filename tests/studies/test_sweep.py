@@ -172,7 +172,7 @@ def test_a_rule_that_follows_the_table_is_no_axis_of_the_plot(tmp_path):
     (tmp_path / "v2.toml").write_text('game = "dreidel"\n[rules]\nante = 2\n[players.2]\nante = 3\n')
     question = Question(ds.load(tmp_path / "v2.toml"), across="players=2,3", metrics="turns")
     (panel,) = Sweep(question).conduct().plot().panels
-    assert panel.x.name == "players" and len(panel.series) == 1
+    assert panel.xlabel == "players" and len(panel.series) == 1
 
 
 def test_a_pace_alone_adds_the_minutes():

@@ -3,10 +3,11 @@
 from typing import Any
 
 from ..._luck.chapter import luck_chapter
+from ..._output.charts import Bars, Point
 from ..._output.page import Table
 from ..._report.chapter import Chapter, Parts
 from ..._report.facts import fact
-from ..._report.plots import Bars, Point
+from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import in_points, number, percent
 from .options import Spinning
@@ -37,13 +38,15 @@ def _bias(runs: Runs[Spinning]) -> Parts:
             f"and a {game.unit_singular} takes {spins} spins against {fair_spins}."
         )
     counts = ", ".join(f"{face} {count}" for face, count in zip(FACES, _WOODEN, strict=True))
-    yield Bars(
+    yield Plot(
         "bias",
-        "What best play earns, by dreidel",
-        f"Gelt banked a turn, from a pot of {game.full_pot}",
-        "",
-        [Point(name, fact(result, "banked")) for name, result in best.items()],
-        caption=f"The wooden dreidel is one that Nemiroff and Nemiroff spun 800 times: {counts}.",
+        Bars(
+            "What best play earns, by dreidel",
+            "",
+            f"Gelt banked a turn, from a pot of {game.full_pot}",
+            [Point(name, fact(result, "banked")) for name, result in best.items()],
+        ),
+        f"The wooden dreidel is one that Nemiroff and Nemiroff spun 800 times: {counts}.",
     )
     header = ["Dreidel", "Turns that bust", "Spins"]
     rows = [[name, percent(fact(each, "bust_rate")), number(fact(each, "spins"), 1)] for name, each in played.items()]

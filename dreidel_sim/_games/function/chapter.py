@@ -4,12 +4,13 @@ from ..._core.game import Game
 from ..._core.measurement import Measurement
 from ..._core.metrics import SEAT_GAP, Metric
 from ..._core.requests import MINUTES
+from ..._output.charts import Bars, Point
 from ..._output.page import Line, Table
 from ..._output.words import capital
 from ..._report.bounds import LENGTH, Judgement
 from ..._report.chapter import Chapter, Parts
 from ..._report.facts import by_seat, fact, highest, lowest, percentile_of
-from ..._report.plots import Bars, Point, histogram
+from ..._report.plots import Plot, histogram
 from ..._report.runs import Runs
 from ..._report.seats import WIN_METRICS, judge_seats
 from ..._report.words import as_declared, number
@@ -70,7 +71,9 @@ def _chart(result: Measurement, metric: Metric, name: str) -> Parts:
     words = metric.words
     if metric.by_seat:
         bars = [Point(f"Seat {each.seat}", each) for each in by_seat(result, metric.name)]
-        yield Bars(name, f"Average {words}, by seat", f"{capital(words)}, in a game", "", bars, percent=metric.share)
+        yield Plot(
+            name, Bars(f"Average {words}, by seat", "", f"{capital(words)}, in a game", bars, percent=metric.share)
+        )
     elif result.outcomes.get((metric.name, None)):
         title, xlabel = f"How “{words}” varies from game to game", f"{capital(words)}, in one game"
         yield histogram(name, title, xlabel, result.run, metric.name, result.histogram(metric.name))

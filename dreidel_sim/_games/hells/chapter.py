@@ -8,12 +8,13 @@ from typing import NamedTuple
 from ..._core.measurement import Measurement
 from ..._core.statistics import Estimate
 from ..._core.strategies import Strategy, read_strategy
+from ..._output.charts import Bars, Lines, Mark, Point
 from ..._output.page import Code, Folded, Remark, Table
 from ..._output.words import capital, many
 from ..._report.bounds import FAIR, SKILL, Grade, Judgement, Scale
 from ..._report.chapter import Chapter, Parts, Recommendation, checked
 from ..._report.facts import Fact, fact, level, percentile_of
-from ..._report.plots import Bars, Lines, Point, histogram
+from ..._report.plots import Plot, histogram
 from ..._report.readings import READINGS_TITLE, readings
 from ..._report.runs import Runs, Setup
 from ..._report.seats import LENGTH_TITLE
@@ -220,14 +221,16 @@ def _skill(runs: Runs[HellsRules]) -> Parts:
         f"answers wins {percent(casual)}.",
     )
     shown = max(_LIMITS_SHOWN, limit + 5)
-    yield Lines(
+    yield Plot(
         "win_rate",
-        "The guesser's win rate, by guess limit",
-        "Guess limit",
-        "Share of games won",
-        [Point(x, rate, name) for name, curve in curves.items() for x, rate in curve.items() if x <= shown],
-        percent=True,
-        marks=[(limit, "as played")],
+        Lines(
+            "The guesser's win rate, by guess limit",
+            "Guess limit",
+            "Share of games won",
+            [Point(x, rate, name) for name, curve in curves.items() for x, rate in curve.items() if x <= shown],
+            percent=True,
+            x_marks=[Mark("as played", limit)],
+        ),
     )
     rows = [(name, capital(guessers[name].wording), percent(curve[limit])) for name, curve in curves.items()]
     yield Table(("Guesser", "How it plays", f"Wins within {limit}"), rows)
@@ -250,13 +253,15 @@ def _secrets(runs: Runs[HellsRules]) -> Parts:
         f"For this table's guesser, secrets of the pattern {ranked[0]} take longest{doubt}, at {number(hardest)} "
         f"guesses on average. Those of {ranked[-1]} are quickest, at {number(easiest)}."
     )
-    yield Bars(
+    yield Plot(
         "patterns",
-        "Guesses needed, by the pattern of the secret",
-        f"Guesses on average, with up to {MAX_GUESSES} allowed",
-        "",
-        [Point(pattern, each[pattern], name) for name, each in means.items() for pattern in ranked],
-        caption="A letter stands for a layer, in any order: 1123 and 4745 are both AABC.",
+        Bars(
+            "Guesses needed, by the pattern of the secret",
+            "",
+            f"Guesses on average, with up to {MAX_GUESSES} allowed",
+            [Point(pattern, each[pattern], name) for name, each in means.items() for pattern in ranked],
+        ),
+        "A letter stands for a layer, in any order: 1123 and 4745 are both AABC.",
     )
 
 

@@ -5,13 +5,14 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from ..._core.statistics import Histogram
+from ..._output.charts import Bars, Lines, Point
 from ..._output.page import Line, Remark, Table
 from ..._output.words import capital, listing
 from ..._report.bounds import Grade, Judgement, Scale
 from ..._report.change import CHANGE_TITLE, recommend
 from ..._report.chapter import Chapter, Parts
 from ..._report.facts import by_seat, fact, mean_of, percentile_of, rate_of
-from ..._report.plots import Bars, Lines, Point, histogram
+from ..._report.plots import Plot, histogram
 from ..._report.readings import READINGS_TITLE, readings
 from ..._report.runs import Runs, Setup
 from ..._report.seats import FAIR_TITLE, LENGTH_TITLE, fairness, length, minutes
@@ -78,17 +79,19 @@ def _gap(runs: Runs[TrapsRules]) -> Parts:
     for roll in range(int(median)):
         widths = [each.gaps[roll] for each in stories if len(each.gaps) > roll and each.gaps[roll]]
         if widths:
-            gaps.append(Point(roll + 1, mean_of(run, "gap", widths)))
-    moments = {point.x: point.fact for point in (gaps[0], gaps[len(gaps) // 2], gaps[-1])}
+            gaps.append((roll + 1, mean_of(run, "gap", widths)))
+    moments = dict((gaps[0], gaps[len(gaps) // 2], gaps[-1]))
     stages = listing(f"{number(gap, 1)} after roll {roll}" for roll, gap in moments.items())
     yield f"The gap between trip and trap averages {stages}."
-    yield Lines(
+    yield Plot(
         "gap",
-        "How the gap between trip and trap closes",
-        "Rolls so far",
-        "Trap less trip (sides of the die)",
-        gaps,
-        caption="The average over games that have a trap and are still going, up to the median length.",
+        Lines(
+            "How the gap between trip and trap closes",
+            "Rolls so far",
+            "Trap less trip (sides of the die)",
+            [Point(*each) for each in gaps],
+        ),
+        "The average over games that have a trap and are still going, up to the median length.",
     )
 
 
@@ -118,7 +121,7 @@ def _refund(runs: Runs[TrapsRules]) -> Parts:
         for share in by_seat(result, "win_share")
     ]
     title = "Share of wins by seat, with and without the refund"
-    yield Bars("refund", title, "Share of games won", "", bars, percent=True)
+    yield Plot("refund", Bars(title, "", "Share of games won", bars, percent=True))
 
 
 def _winner(runs: Runs[TrapsRules]) -> Parts:
@@ -138,7 +141,7 @@ def _winner(runs: Runs[TrapsRules]) -> Parts:
         differ = rate_of(run, "differ", [each[a] != each[b] and None not in (each[a], each[b]) for each in winners])
         if differ.value:
             bars.append(Point(f"{letters[a]} and {letters[b]} name different players", differ))
-    yield Bars("winner_rules", "The same games under each rule", "Share of games", "", bars, percent=True)
+    yield Plot("winner_rules", Bars("The same games under each rule", "", "Share of games", bars, percent=True))
 
 
 CHAPTER = Chapter(

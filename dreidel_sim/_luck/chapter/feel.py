@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ..._output.charts import Bars, Point
 from ..._output.page import Table
 from ..._output.words import capital
 from ..._report.bounds import Grade, Judgement, Scale
 from ..._report.chapter import Parts
 from ..._report.facts import average, by_seat, fact, highest
-from ..._report.plots import Bars, Point
+from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import as_declared, number, percent
 
@@ -70,6 +71,8 @@ def feel(runs: Runs[Any]) -> Parts:
         events["A player forfeits"] = average(forfeits)
     bars = [Point(name, each) for name, each in events.items() if each.value]
     if bars:
-        yield Bars("feel", "How often each thing happens", "Share of turns, players or games", "", bars, percent=True)
+        yield Plot(
+            "feel", Bars("How often each thing happens", "", "Share of turns, players or games", bars, percent=True)
+        )
     rows = [(seat, *map(percent, row)) for seat, row in enumerate(zip(*columns.values(), strict=True), 1)]
     yield Table(("Seat", *columns), rows, "Share of games, by seat")

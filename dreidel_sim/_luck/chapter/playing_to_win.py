@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..._output.charts import Bars, Point
 from ..._output.errors import InputError
 from ..._output.page import Remark
 from ..._report.chapter import Parts
 from ..._report.facts import by_seat, fact, highest
-from ..._report.plots import Bars, Point
+from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import changed_words, percent, points
 from ..base import TableGameRules
@@ -67,4 +68,4 @@ def playing_to_win(runs: Runs[TableGameRules], most_steps: float) -> Parts:
         for share in by_seat(result, "win_share")
     ]
     title = "Share of wins by seat, between perfect players"
-    yield Bars("playing_to_win", title, "Share of games won", "", bars, percent=True)
+    yield Plot("playing_to_win", Bars(title, "", "Share of games won", bars, percent=True))

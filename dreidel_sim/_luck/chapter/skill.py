@@ -3,11 +3,12 @@
 from typing import Any
 
 from ..._core.strategies import StrategyLike, read_strategy
+from ..._output.charts import Bars, Mark, Point
 from ..._output.words import capital
 from ..._report.bounds import SKILL, Judgement
 from ..._report.chapter import Parts
 from ..._report.facts import Fact, average, by_seat, fact, highest, level
-from ..._report.plots import Bars, Point
+from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import percent
 from .size import has_large_turn
@@ -62,12 +63,14 @@ def skill(runs: Runs[Any]) -> Parts:
         yield f"The best way to play is worth more than the best seat, which wins {percent(seat)}."
     elif seat.exceeds(top):
         yield f"The best seat, which wins {percent(seat)}, is worth more than the best way to play."
-    yield Bars(
+    yield Plot(
         "skill",
-        "One player's share of wins, by way of playing",
-        "Share of games won, over every seat",
-        "",
-        [Point(capital(ways[name]), shares[name]) for name in ranked],
-        percent=True,
-        marks=[(even, "even share")],
+        Bars(
+            "One player's share of wins, by way of playing",
+            "",
+            "Share of games won, over every seat",
+            [Point(capital(ways[name]), shares[name]) for name in ranked],
+            percent=True,
+            marks=[Mark("even share", even)],
+        ),
     )

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from ..._core.measurement import Measurement, Run
 from ..._core.requests import find_metric
+from ..._output.charts import Lines, Mark, Point
 from ..._output.page import Folded, Line, Table
 from ..._output.tables import csv_bytes
 from ..._output.words import capital, listing
 from ..._report.chapter import Attachment, Parts, checked
 from ..._report.facts import fact
-from ..._report.plots import Frontier, Lines, Point
+from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import number, percent
 from ..advice.stop_card import stop_card
@@ -143,22 +144,25 @@ def _what_the_aside_pile_adds(search: RuleSearch) -> Parts:
         )
 
 
-def _frontier(search: RuleSearch, remembered: list[Tip], best_play: Measurement) -> Frontier:
+def _frontier(search: RuleSearch, remembered: list[Tip], best_play: Measurement) -> Plot:
     def point(result: Measurement, series: str) -> Point:
         return Point(result.estimate("bust_rate").value, fact(result, "banked"), series)
 
     score = search.turn.words.score
-    return Frontier(
-        "stop_rules",
+    panel = Lines(
         f"Expected {score} against busts, for each simple rule",
         capital(find_metric(search.turn, "bust_rate").help),
         f"{capital(score)} banked a turn",
-        [point(result, "A simple rule") for result in search.results.values()],
-        caption="Higher and further left is better. No rule that was tried beats one on the frontier on both counts.",
-        frontier=[point(search.results[rule], "The frontier") for rule in search.frontier()],
-        picks=[point(search.results[tip.rule], capital(tip.words)) for tip in remembered],
-        best=[point(best_play, "Best play")],
+        [point(search.results[rule], "The frontier") for rule in search.frontier()],
+        x_percent=True,
+        cloud=[point(result, "A simple rule") for result in search.results.values()],
+        picks=[
+            *(point(search.results[tip.rule], capital(tip.words)) for tip in remembered),
+            point(best_play, "Best play"),
+        ],
     )
+    caption = "Higher and further left is better. No rule that was tried beats one on the frontier on both counts."
+    return Plot("stop_rules", panel, caption)
 
 
 def _by_threshold(runs: Runs[LuckRules], search: RuleSearch) -> Parts:
@@ -185,13 +189,14 @@ def _by_threshold(runs: Runs[LuckRules], search: RuleSearch) -> Parts:
         ("bust_rate", "busts_by_threshold", "Busts, banking at one amount", "Share of turns that bust"),
     )
     for metric, name, title, ylabel in charts:
-        yield Lines(
+        yield Plot(
             name,
-            title,
-            f"Bank at this many {score}",
-            ylabel,
-            [Point(x, fact(result, metric), series) for series in best for x, result in curves[series].items()],
-            percent=metric == "bust_rate",
-            names="legend",
-            best=[Point(None, fact(result, metric), series) for series, result in best.items()],
+            Lines(
+                title,
+                f"Bank at this many {score}",
+                ylabel,
+                [Point(x, fact(result, metric), series) for series in best for x, result in curves[series].items()],
+                percent=metric == "bust_rate",
+                marks=[Mark(f"best play, {series}", result.estimate(metric).value) for series, result in best.items()],
+            ),
         )

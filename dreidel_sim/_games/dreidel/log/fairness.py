@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...._core.intervals import wilson
+from ...._output.charts import Dots, Mark, Point, Span
 from ...._output.page import Tone
 from ...._output.tables import Row
 from ...._output.words import many
-from ...._playtest.findings import Bar, Listing, Panel, Part, Shown, first_few
+from ...._playtest.findings import Listing, Part, Shown, first_few
 from ..rules import FACES, GIMEL, HEY
 
 _EXACT_UP_TO = 200  # spins; beyond, each face is expected over 50 times and the chi-square curve is close
@@ -53,23 +54,23 @@ class _Test:
     def __init__(self, name: str, counts: Sequence[int]) -> None:
         self.name, self.counts, self.spins = name, counts, sum(counts)
         self.p = p_value(counts)
-        self.bars = [
-            Bar(face, count / self.spins, *wilson(count / self.spins, self.spins))
+        self.bars = {
+            face: Span(count / self.spins, *wilson(count / self.spins, self.spins))
             for face, count in zip(FACES, counts, strict=True)
-        ]
-        self.low = min(bar.low for bar in self.bars)
-        self.high = max(bar.high for bar in self.bars)
+        }
+        self.low = min(bar.low for bar in self.bars.values())
+        self.high = max(bar.high for bar in self.bars.values())
         self.is_biased = self.p < _SIGNIFICANT
         self.is_vague = self.high - self.low > _NARROW
 
     def answer(self) -> str:
         spins = many(self.spins, "spin")
         if self.is_biased:
-            most = max(self.bars, key=lambda bar: bar.value)
-            least = min(self.bars, key=lambda bar: bar.value)
+            most = max(self.bars, key=lambda face: self.bars[face].value)
+            least = min(self.bars, key=lambda face: self.bars[face].value)
             return (
-                f"{self.name or 'The dreidel'} is not fair: {most.label} came up on {most.value:.0%} of {spins} "
-                f"and {least.label} on {least.value:.0%}."
+                f"{self.name or 'The dreidel'} is not fair: {most} came up on {self.bars[most].value:.0%} of {spins} "
+                f"and {least} on {self.bars[least].value:.0%}."
             )
         whose = f" of {self.name}" if self.name else ""
         opening = "That is too few to call it fair: a" if self.is_vague else "A"
@@ -96,14 +97,17 @@ class _Test:
             blank | {"metric": "chi_square", "value": chi_square(self.counts)},
             blank | {"metric": "p_value", "value": self.p},
         ]
-        for count, (face, share, low, high) in zip(self.counts, self.bars, strict=True):
+        for count, (face, (share, low, high)) in zip(self.counts, self.bars.items(), strict=True):
             figures = {"count": count, "value": share, "low": low, "high": high}
             rows.append(blank | {"metric": f"{face.lower()}_share", "face": face} | figures)
         return rows
 
-    def panel(self) -> Panel:
+    def panel(self) -> Dots:
         title = f"Each face's share: {self.name}" if self.name else "Each face's share"
-        return Panel(title, "share of spins", "95% interval", self.bars, shares=True, fair=1 / len(FACES))
+        points, fair = [Point(*each) for each in self.bars.items()], Mark("fair", 1 / len(FACES))
+        return Dots(
+            title, "", "share of spins", points, percent=True, from_zero=False, marks=[fair], span="95% interval"
+        )
 
 
 def fairness_part(tallies: Tallies, listing_name: str) -> Part:
