@@ -12,7 +12,7 @@ from .._output.page import Block
 from .._report.balance import balance_report
 from .._report.handout import handout
 from .._report.result import Report
-from .._report.runs import Settings
+from .._studies.cell import Settings
 from .._version import VERSION
 from .games import GameLike, find_game
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._output.progress import progress
 from .game import Match, Tally
-from .workers import Threads, in_order
+from .workers import Threads, side_by_side
 
 _RAMP = 5  # the first blocks are short, so that small runs use every core and --precision overshoots little
 
@@ -37,7 +37,7 @@ def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Gener
     # Even one thread is a worker: this one stays free to hear Ctrl-C and halt the kernels.
     with Threads(threads) as pool:
         try:
-            yield from in_order(pool, jobs, ahead=3 * threads)
+            yield from side_by_side(pool, jobs, ahead=3 * threads)
         finally:
             halt[0] = 1
 

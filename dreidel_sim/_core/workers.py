@@ -1,24 +1,51 @@
-"""Running jobs side by side, with their results in order and only a few in flight."""
+"""Working side by side. Threads, a second process and a cluster are each a `concurrent.futures.Executor`."""
 
 import queue
 import threading
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from itertools import islice
+from typing import Any, Literal, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
+_SPELL = 0.2  # seconds; on Windows an endless wait is deaf to Ctrl-C
+
+
+def result_of(future: Future[Value]) -> Value:
+    while not future.done():
+        wait([future], _SPELL)
+    return future.result()
+
+
+def side_by_side(
+    executor: Executor, jobs: Iterable[Callable[[], Value]], ahead: int, *, in_order: bool = True
+) -> Generator[Value, None, None]:
+    """The jobs' results, in order or else as they come, with at most `ahead` of them submitted and unread."""
+    waiting = iter(jobs)
+    pending: list[Future[Value]] = []
+    try:
+        while True:
+            pending.extend(map(executor.submit, islice(waiting, ahead - len(pending))))
+            if not pending:
+                return
+            for future in wait(pending[:1] if in_order else pending, _SPELL, FIRST_COMPLETED).done:
+                pending.remove(future)
+                yield future.result()
+    finally:
+        for future in pending:
+            future.cancel()
 
 
 class Threads(Executor):
-    """A thread pool that does not hold the program open. The standard one is joined at exit, so
-    Ctrl-C could not end a designer's game that never returns.
+    """A thread pool that Ctrl-C can leave. The standard one is joined at exit, so a designer's game that
+    never returns would hold the program open.
     """
 
     def __init__(self, count: int) -> None:
-        self._count, self._started = count, 0
+        self._count = count
+        self._threads: list[threading.Thread] = []
         self._jobs: queue.SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = queue.SimpleQueue()
 
     def submit(
@@ -26,9 +53,10 @@ class Threads(Executor):
     ) -> Future[Value]:
         future: Future[Value] = Future()
         self._jobs.put((future, partial(function, *args, **kwargs)))
-        if self._started < self._count:
-            self._started += 1
-            threading.Thread(target=self._work, daemon=True).start()
+        if len(self._threads) < self._count:
+            thread = threading.Thread(target=self._work, daemon=True)
+            thread.start()
+            self._threads.append(thread)
         return future
 
     def _work(self) -> None:
@@ -40,32 +68,11 @@ class Threads(Executor):
                 except BaseException as error:
                     future.set_exception(error)
 
-    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """Let the threads go once their jobs are done. It never waits for them."""
-        for _ in range(self._started):
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> Literal[False]:
+        """Wait for the jobs under way, since a thread that is in a kernel when Python exits aborts the program."""
+        for _ in self._threads:
             self._jobs.put(None)
-
-
-def result_of(future: Future[Value]) -> Value:
-    """Wait in short spells, since on Windows an endless wait is deaf to Ctrl-C."""
-    while not future.done():
-        try:
-            future.exception(timeout=0.2)
-        except TimeoutError:
-            continue
-    return future.result()
-
-
-def in_order(executor: Executor, jobs: Iterable[Callable[[], Value]], ahead: int) -> Generator[Value, None, None]:
-    """Each job's result in turn, with at most `ahead` of them submitted and unread."""
-    pending: deque[Future[Value]] = deque()
-    try:
-        for job in jobs:
-            pending.append(executor.submit(job))
-            if len(pending) >= ahead:
-                yield result_of(pending.popleft())
-        while pending:
-            yield result_of(pending.popleft())
-    finally:
-        for future in pending:
-            future.cancel()
+        for thread in self._threads:
+            while thread.is_alive() and not isinstance(error, KeyboardInterrupt):
+                thread.join(_SPELL)
+        return False

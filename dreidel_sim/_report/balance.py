@@ -1,7 +1,7 @@
 """The balance report: a verdict on each game, then each game's chapter, the bounds, and a closing check."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,14 +11,15 @@ from .._output.errors import InputError
 from .._output.page import Block, Line, Page, Remark, Section, Verdict
 from .._output.progress import progress
 from .._output.tables import csv_bytes
+from .._studies.cell import Settings
 from .bounds import bounds_table
 from .chapter import Answer, Attachment, Checked, Parts, ask, chapter_of
 from .check import CHECK_TITLE, check
 from .result import HOW_TO_READ, Report
-from .runs import Runs, Settings
+from .runs import Runs
+from .second_process import shared
 from .small_print import as_typed
 from .words import what_is_played, who_plays
-from .worker import SharedJobs
 
 BOUNDS_TITLE = "How is the verdict judged?"
 _OPENING = ""  # stands for a title: each chapter opens with its game's main run
@@ -70,16 +71,16 @@ def _opening(runs: Runs[Any]) -> Parts:
 
 def _answer_all(questions: Questions, threads: int) -> list[Answer]:
     count = len(questions.jobs)
-    jobs = SharedJobs(questions, count)
-    answers = {}
-    with (
-        jobs.second_process() if threads > 1 and questions.can_be_shared else nullcontext(),
-        progress("Report", count, "steps", logged=True) as advance,
-    ):
-        for index, answer in jobs.results():
-            answers[index] = answer
+    if threads > 1 and questions.can_be_shared:
+        source = shared(questions, count)
+    else:
+        source = (questions(index) for index in range(count))
+    answers = []
+    with progress("Report", count, "steps", logged=True) as advance, closing(source):
+        for answer in source:
+            answers.append(answer)
             advance(1)
-    return [answers[index] for index in range(count)]
+    return answers
 
 
 def balance_report(
@@ -92,9 +93,9 @@ def balance_report(
             if strategy.name in runs.setup.refused:
                 raise InputError(runs.setup.refused[strategy.name])
     answers = _answer_all(questions, settings.threads)
-    closing = Answer().add(check([each for answer in answers for each in answer.checked]), "check")
+    ending = Answer().add(check([each for answer in answers for each in answer.checked]), "check")
 
-    verdicts = [Verdict("", "", closing.lines)] if closing.lines else []
+    verdicts = [Verdict("", "", ending.lines)] if ending.lines else []
     sections, bounds, typed = [], [], []
     for index, (runs, title) in enumerate(zip(questions.runs, _titles(games), strict=True)):
         chapter = {job.title: answer for job, answer in zip(questions.jobs, answers, strict=True) if job.game == index}
@@ -106,9 +107,9 @@ def balance_report(
         typed.append(as_typed(runs.game, runs.strategies))
     if bounds:
         sections.append(Section(BOUNDS_TITLE, bounds_table(bounds)))
-    sections.append(Section(CHECK_TITLE, [HOW_TO_READ, *closing.blocks]))
+    sections.append(Section(CHECK_TITLE, [HOW_TO_READ, *ending.blocks]))
 
-    files = {name: content for answer in (*answers, closing) for name, content in answer.files.items()}
+    files = {name: content for answer in (*answers, ending) for name, content in answer.files.items()}
     title = f"Balance report: {games[0].title}" if len(games) == 1 else "Balance report"
     if len(games) == 1:
         verdicts[-1] = replace(verdicts[-1], title="Verdict")

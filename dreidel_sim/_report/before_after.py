@@ -10,9 +10,10 @@ from .._core.requests import MINUTES, find_metric
 from .._core.strategies import Strategy, assign
 from .._output.errors import InputError
 from .._output.progress import progress
+from .._studies.cell import Settings
 from .chapter import chapter_of
 from .facts import Fact, average, by_seat, fact
-from .runs import Runs, Settings
+from .runs import Runs
 from .seats import WIN_METRICS
 
 

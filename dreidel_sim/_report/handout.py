@@ -11,12 +11,13 @@ from .._core.strategies import Strategy
 from .._output.page import Block, Folded, Line, Page, Remark, Section, Table, Verdict
 from .._output.tables import csv_bytes
 from .._output.words import capital
+from .._studies.cell import Settings
 from .before_after import Shift, shifts, with_the_same_players
 from .bounds import FAIR, LENGTH, Judgement, bounds_table
 from .chapter import Answer, ask, chapter_of
 from .facts import Fact, highest, highest_of_all, lowest
 from .result import HOW_TO_READ, Report
-from .runs import Runs, Settings
+from .runs import Runs
 from .small_print import as_typed
 from .words import as_declared, in_points, number, pace_words, points, who_plays
 

@@ -1,10 +1,9 @@
-"""Where a chapter gets its numbers: solved when that is cheap, and otherwise simulated at a size that fits.
+"""Where a chapter gets its numbers: its game and the variants of it, measured as cells, each at most once.
 
-Work is budgeted in estimated nanoseconds and never by the clock. No result depends on what was measured
-before it. So a seed gives the same page, whichever process answers a question and in whatever order.
+No result depends on what was measured before it. So a seed gives the same page, whichever process answers a
+question and in whatever order.
 """
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,32 +12,23 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from .._core.game import Game, Match
-from .._core.measure import simulate_match, solve_if_cheap
+from .._core.game import Game
 from .._core.measurement import Measurement, Run
+from .._core.metrics import MetricKey
 from .._core.strategies import Strategies, Strategy, assign
 from .._output.errors import InputError
 from .._output.progress import note
+from .._studies.cell import Budget, Cell, Settings, draws_in_a_trial
 
 MAIN_TRIALS = 1_000_000  # -n replaces this, and scales the other runs in proportion
-_SIDE_TRIALS = 400_000
+_MAIN = Budget(trials=1, steps=2e9)
+_SIDE = Budget(trials=0.4, steps=1.5e8)
 _TRACED_GAMES = 2_000
 _TRACED_DRAWS = 60_000
-_PILOT_TRIALS = 30
-_FEW_TRIALS = 200  # a small -n shrinks no side run below this
-_MAIN_WORK = 2e9
-_SIDE_WORK = 1.5e8
+_FEW_TRACED_GAMES = 200  # a small -n traces no fewer
 _TABLE_SIZES = range(2, 7)
 
 Rules = TypeVar("Rules", bound=Game)
-
-
-@dataclass(frozen=True)
-class Settings:
-    trials: int | None
-    seed: int
-    threads: int
-    pace: float  # seconds for a spin, roll or guess
 
 
 @dataclass(frozen=True)
@@ -59,7 +49,7 @@ class Runs(Generic[Rules]):
     def __init__(self, game: Rules, given: Sequence[Strategy], settings: Settings, setup: Setup) -> None:
         self.game, self.given, self.settings, self.setup = game, given, settings, setup
         self.omissions: list[str] = []
-        self.effort = (settings.trials or MAIN_TRIALS) / MAIN_TRIALS
+        self.effort = (settings.n or MAIN_TRIALS) / MAIN_TRIALS
         self._kept: dict[object, Any] = {}
 
     @cached_property
@@ -88,16 +78,17 @@ class Runs(Generic[Rules]):
         return self.exact or self.simulated
 
     def simulate_in_full(self, game: Game, strategies: Strategies, millions: int = 1) -> Measurement:
-        match = game.bind(strategies)
+        cell = self._cell(game, strategies, _MAIN._replace(trials=millions))
+        settings = self.settings._replace(n=self.settings.n and self.settings.n * millions)
+        match = cell.bind(settings)
         if match.caution:
             note(match.caution)
-        if self.settings.trials:
-            return self._simulate(match, self.settings.trials * millions)
-        return self._simulate(match, self._affordable(match, MAIN_TRIALS * millions, _MAIN_WORK))
+        return cell.simulate(match, settings)
 
     def solve(self, game: Game, strategies: Strategies) -> Measurement | None:
         """The exact figures, if they are within quick reach."""
-        return solve_if_cheap(game.bind(strategies), _MAIN_WORK, distributions=False)
+        cell = self._cell(game, strategies, _MAIN)
+        return cell.solve(cell.bind(self.settings), self.settings)
 
     def measure(
         self,
@@ -108,17 +99,20 @@ class Runs(Generic[Rules]):
         requested: tuple[str, ...] = (),
         among: int = 1,
     ) -> Measurement:
-        """With no strategies named, the table's players play. `among` runs share the budget of one."""
-        roles = game.roles()
-        chosen = assign(game.name, roles, strategies or self.strategies[: len(roles)])
+        """With no strategies named, the table's players play. `among` runs share the trials of one."""
+        cell = self._cell(game, strategies or self.strategies[: len(game.roles())], _SIDE)
         is_own_game = (game.name, game.rules) == (self.game.name, self.game.rules)
-        if is_own_game and not distributions and not requested and chosen == list(self.strategies):
+        if is_own_game and not distributions and not requested and cell.strategies == tuple(self.strategies):
             return self.as_played
-        key = (game.name, repr(game.rules), tuple(chosen), distributions, requested, among)
+        key = (game.name, repr(game.rules), cell.strategies, distributions, requested, among)
         if key not in self._kept:
-            match = game.bind(chosen, requested)
-            exact = None if requested else solve_if_cheap(match, _SIDE_WORK / math.sqrt(among), distributions)
-            self._kept[key] = exact or self._sample(match, among)
+            figures = tuple(map(MetricKey, requested))
+            settings = self.settings._replace(n=None, figures=figures, distributions=distributions)
+            match = cell.bind(settings)
+            # An exact figure is worth more than its share of the trials, and a small -n does not forgo it.
+            exact = cell._replace(effort=among**-0.5).solve(match, settings)
+            sample = cell._replace(budget=cell.budget.divided(among), effort=self.effort)
+            self._kept[key] = exact or sample.simulate(match, settings)
         result: Measurement = self._kept[key]
         return result
 
@@ -147,8 +141,8 @@ class Runs(Generic[Rules]):
     def trace(self, summary: Callable[[Rules, list[Any]], Any]) -> tuple[Run, list[Any]]:
         """A summary of each game's events, for the first games that `trace` gives with this seed."""
         if summary not in self._kept:
-            most = min(_TRACED_GAMES, _TRACED_DRAWS / self._draws(self.simulated))
-            n = round(max(most * min(self.effort, 10), min(most, _FEW_TRIALS), 10))
+            most = min(_TRACED_GAMES, _TRACED_DRAWS / draws_in_a_trial(self.simulated))
+            n = round(max(most * min(self.effort, 10), min(most, _FEW_TRACED_GAMES), 10))
             match, rng = self.game.bind(self.strategies), np.random.default_rng(self.settings.seed)
             run = Run(self.game, match.strategies, n, self.settings.seed)
             self._kept[summary] = run, [summary(self.game, list(match.play(rng))) for _ in range(n)]
@@ -163,23 +157,6 @@ class Runs(Generic[Rules]):
         except InputError as error:
             self.omissions.append(f"Not shown, {what}: {error}")
 
-    def _simulate(self, match: Match, trials: int, stream: int = 0) -> Measurement:
-        return simulate_match(match, trials, self.settings.seed, self.settings.threads, stream=stream)
-
-    def _sample(self, match: Match, among: int) -> Measurement:
-        trials = self._affordable(match, _SIDE_TRIALS // among, _SIDE_WORK / among)
-        return self._simulate(match, max(min(trials, _FEW_TRIALS), round(trials * self.effort)))
-
-    def _affordable(self, match: Match, wanted: int, work: float) -> int:
-        """How many of the trials wanted fit in this much work, to two significant figures."""
-        if self.setup.draw_cost and match.compiled:
-            pilot = self._simulate(match, _PILOT_TRIALS, stream=2)
-            trials = min(wanted, work / (self.setup.draw_cost(match.game) * self._draws(pilot)))
-        else:
-            trials = match.default_trials * min(1, wanted / MAIN_TRIALS)
-        return max(_PILOT_TRIALS, int(float(f"{trials:.2g}")))
-
-    @staticmethod
-    def _draws(result: Measurement) -> float:
-        """The spins, rolls or guesses in one trial."""
-        return max(1.0, result.estimate(str(result.game.draws)).value)
+    def _cell(self, game: Game, strategies: Strategies, budget: Budget) -> Cell:
+        seated = tuple(assign(game.name, game.roles(), strategies))
+        return Cell(game, seated, budget=budget._replace(draw_cost=self.setup.draw_cost))

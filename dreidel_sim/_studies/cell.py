@@ -1,32 +1,48 @@
-"""One cell of a study, and how it is measured: solved where that is cheap, and simulated otherwise."""
+"""One cell of a study or a report, and how it is measured: solved where that is cheap, and simulated otherwise.
+
+Work is estimated from sizes, never from the clock, so a seed gives the same figures on any machine.
+"""
 
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from .._core.game import Game, Match
 from .._core.measure import offering_a_way_out, simulate_match, solve_if_cheap, solve_match
 from .._core.measurement import Measurement
 from .._core.metrics import Metric, MetricKey
 from .._core.requests import find_metrics, on_request
-from .._core.statistics import Estimate
+from .._core.settings import DEFAULT_PACE
 from .._core.strategies import Strategy
 
-CHEAP = 300_000_000  # steps of arithmetic: a fraction of a second, as simulating would take
-_FEWEST_TRIALS = 100  # that a first look is cut down to
-
-Record = dict[str, Any]  # a measured cell as plain data, fit to save or to send
+_FEWEST_TRIALS = 200  # a low effort cuts no cell below this
+_PILOT_TRIALS = 30
+_PILOT_STREAM = 2
 
 
 class Settings(NamedTuple):
-    """All that decides a result, besides the cell."""
+    """What holds for every cell of a run. All but `threads` bear on its results."""
 
     n: int | None
     seed: int
-    method: str
-    precision: Mapping[MetricKey, float]
-    figures: tuple[MetricKey, ...]  # those that were asked for by name
-    pace: float
+    threads: int
+    pace: float = DEFAULT_PACE  # seconds for a spin, roll or guess
+    method: str = "auto"
+    precision: Mapping[MetricKey, float] = {}
+    figures: tuple[MetricKey, ...] = ()  # those that were asked for by name
+    distributions: bool = False  # whether an exact result must have them
+
+
+class Budget(NamedTuple):
+    """What a cell may cost, unless `n` says how many trials to play."""
+
+    trials: float = 1  # as a multiple of its match's default
+    steps: float = 3e8  # of arithmetic, at about a nanosecond each: a cell that needs no more is solved
+    draw_cost: Callable[[Game], float] | None = None  # steps for a spin, roll or guess: a long game gets fewer trials
+
+    def divided(self, parts: float) -> "Budget":
+        """What each of several cells gets, if they are to cost as much as one."""
+        return self._replace(trials=self.trials / parts, steps=self.steps / parts)
 
 
 class Cell(NamedTuple):
@@ -35,8 +51,8 @@ class Cell(NamedTuple):
     game: Game
     strategies: tuple[Strategy, ...]
     stream: int = 0  # cells on different streams are independent; `simulate` uses stream 0
-    thinning: int = 1  # divides the default trials, for one of many cells that are averaged
-    effort: float = 1  # multiplies the trials, given or default: less for a first look, more for a close call
+    budget: Budget = Budget()
+    effort: float = 1  # multiplies the trials, given or budgeted: less for a first look, more for a close call
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -59,53 +75,45 @@ class Cell(NamedTuple):
     def is_small(self, match: Match, settings: Settings) -> bool:
         """Whether it is sure to be over in a moment."""
         if settings.method == "exact":
-            return match.exact_cost() <= CHEAP
-        trials = self._trials(match, settings)
-        return trials is not None and trials <= match.default_trials and self.effort <= 1
-
-    def measure(self, match: Match, settings: Settings, threads: int) -> Record:
-        result = self._measure(match, settings, threads)
-        return {
-            "trials": result.trials,
-            "notes": list(result.notes),
-            "warnings": [text for text in result.notes if text not in match.notes],  # those about the figures
-            "figures": [[*key, *map(float, estimate)] for key, estimate in result.estimates.items()],
-        }
-
-    def _measure(self, match: Match, settings: Settings, threads: int) -> Measurement:
-        asked = self.asked(settings)
-        if settings.method == "exact":
-            return solve_match(match, distributions=False, asked=asked)
-        if settings.method == "auto":
-            budget = CHEAP * self.effort / self.thinning
-            exact = solve_if_cheap(match, budget, distributions=False, asked=asked)
-            if exact:
-                return exact
-        trials, precision = self._trials(match, settings), self._precision(settings)
-        return simulate_match(match, trials, settings.seed, threads, precision, self.stream, asked)
-
-    def _trials(self, match: Match, settings: Settings) -> int | None:
-        """None leaves it to the precision."""
+            return match.exact_cost() <= self.budget.steps
         if settings.n is None and self._precision(settings):
-            return None
-        usual = settings.n or max(1, match.default_trials // self.thinning)
-        fewest = max(_FEWEST_TRIALS, match.default_trials // 1000)
+            return False
+        return self.effort <= 1 and (settings.n or 0) * self.effort <= match.default_trials
+
+    def measure(self, match: Match, settings: Settings) -> Measurement:
+        exact = None if settings.method == "simulated" else self.solve(match, settings)
+        return exact or self.simulate(match, settings)
+
+    def solve(self, match: Match, settings: Settings) -> Measurement | None:
+        """None if that is over the budget, unless the method insists."""
+        if settings.method == "exact":
+            return solve_match(match, settings.distributions, self.asked(settings))
+        return solve_if_cheap(match, self.budget.steps * self.effort, settings.distributions, self.asked(settings))
+
+    def simulate(self, match: Match, settings: Settings) -> Measurement:
+        precision, asked = self._precision(settings), self.asked(settings)
+        trials = None if settings.n is None and precision else self._trials(match, settings)
+        return simulate_match(match, trials, settings.seed, settings.threads, precision, self.stream, asked)
+
+    def _trials(self, match: Match, settings: Settings) -> int:
+        usual = settings.n or self._affordable(match, settings)
+        fewest = max(_FEWEST_TRIALS, round(match.default_trials * self.budget.trials / 1000))
         return max(round(usual * self.effort), min(usual, fewest))
+
+    def _affordable(self, match: Match, settings: Settings) -> int:
+        trials = match.default_trials * self.budget.trials
+        if self.budget.draw_cost is None:
+            return max(1, int(trials))
+        if match.compiled:
+            pilot = simulate_match(match, _PILOT_TRIALS, settings.seed, settings.threads, stream=_PILOT_STREAM)
+            trials = min(trials, self.budget.steps / (self.budget.draw_cost(self.game) * draws_in_a_trial(pilot)))
+        return max(_PILOT_TRIALS, int(float(f"{trials:.2g}")))
 
     def _precision(self, settings: Settings) -> dict[MetricKey, float]:
         if self.effort < 1:  # a first look is meant to be rough
             return {}
         return {key: margin / math.sqrt(self.effort) for key, margin in settings.precision.items()}
 
-    def result(self, record: Record, settings: Settings) -> Measurement:
-        """Fresh, saved and remote cells all come through here, so that they agree to the byte."""
-        return Measurement(
-            game=self.game,
-            strategies=self.labels,
-            trials=record["trials"],
-            seed=settings.seed if record["trials"] else None,
-            notes=tuple(record["notes"]),
-            estimates={(name, seat): Estimate(*numbers) for name, seat, *numbers in record["figures"]},
-            outcomes={},
-            asked=self.asked(settings),
-        )
+
+def draws_in_a_trial(result: Measurement) -> float:
+    return max(1.0, result.estimate(str(result.game.draws)).value)

@@ -8,18 +8,46 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .._core.game import Match
+from .._core.measurement import Measurement
+from .._core.statistics import Estimate
 from .._output.errors import InputError
 from .._version import VERSION
-from .cell import Cell, Record, Settings
+from .cell import Cell, Settings
 
 FORMAT = 1
+
+Record = dict[str, Any]  # a measured cell as plain data, fit to save or to send
+
+
+def as_record(result: Measurement, match: Match) -> Record:
+    return {
+        "trials": result.trials,
+        "notes": list(result.notes),
+        "warnings": [text for text in result.notes if text not in match.notes],  # those about the figures
+        "figures": [[*key, *map(float, estimate)] for key, estimate in result.estimates.items()],
+    }
+
+
+def as_result(record: Record, cell: Cell, settings: Settings) -> Measurement:
+    """Fresh, saved and remote cells all come through here, so that they agree to the byte."""
+    return Measurement(
+        game=cell.game,
+        strategies=cell.labels,
+        trials=record["trials"],
+        seed=settings.seed if record["trials"] else None,
+        notes=tuple(record["notes"]),
+        estimates={(name, seat): Estimate(*numbers) for name, seat, *numbers in record["figures"]},
+        outcomes={},
+        asked=cell.asked(settings),
+    )
 
 
 def recipe(cell: Cell, settings: Settings) -> str:
     """A digest of all that decides a cell's result, but for its tables: the match's fingerprint has those."""
     precision = sorted((str(key), margin) for key, margin in settings.precision.items())
     run = [VERSION, settings.n, settings.seed, settings.method, precision, settings.pace]
-    effort = [cell.stream, cell.thinning, cell.effort]
+    effort = [cell.stream, cell.budget.trials, cell.budget.steps, cell.effort]
     # A variant file keeps its name when it is edited, so the name alone does not say which game this is.
     game = [cell.game.name, type(cell.game).__name__, cell.game.rules]
     metrics = [metric.name for metric in (*cell.game.metrics(), *cell.asked(settings))]

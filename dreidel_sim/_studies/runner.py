@@ -1,27 +1,61 @@
 """The one runner under every study: it checks cells, finds the saved ones, and measures the rest."""
 
-from collections import deque
+import pickle
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import closing
 from contextvars import copy_context
+from functools import partial
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from .._core.game import Match
 from .._core.measurement import Measurement
 from .._core.metrics import MetricKey
 from .._core.options import Choice
 from .._core.settings import DEFAULT_PACE, Count, read_seed, read_threads, read_trials
-from .._core.workers import Threads, result_of
+from .._core.shipping import pack
+from .._core.workers import Threads, side_by_side
 from .._output.errors import InputError
 from .._output.files import PathLike, check_folder
 from .._output.progress import note, progress
-from .cell import Cell, Record, Settings
-from .journal import Journal, recipe
-from .remote import Measured, Outcome, measure_on
+from .._version import VERSION
+from .cell import Cell, Settings
+from .journal import Journal, Record, as_record, as_result, recipe
+from .remote import blaming_the_workers
 
 METHODS = Choice("auto", "exact", "simulated")
 _KEPT_MATCHES = 16  # their tables can be large, and most are quick to make again
+_IN_FLIGHT = 512  # enough to keep a large cluster busy, without a future for every cell of a huge grid
+
+
+class _Measured(NamedTuple):
+    fingerprint: str | None
+    record: Record
+
+
+_Outcome = tuple[int, _Measured | InputError]  # a cell's number, and its figures or why it was refused
+
+
+def _measure(index: int, cell: Cell, match: Match | InputError, settings: Settings, to_keep: bool) -> _Outcome:
+    if isinstance(match, InputError):
+        return index, match
+    try:
+        record = as_record(cell.measure(match, settings), match)
+        return index, _Measured(match.fingerprint if to_keep else None, record)
+    except InputError as refusal:
+        return index, refusal
+
+
+def _measure_on_a_worker(version: str, index: int, packed: bytes, settings: Settings, to_keep: bool) -> _Outcome:
+    if version != VERSION:
+        raise InputError(f"A worker has dreidel-sim {VERSION}, not {version}. Install one version on all.")
+    cell: Cell = pickle.loads(packed)
+    try:
+        return _measure(index, cell, cell.bind(settings), settings, to_keep)
+    except InputError as refusal:
+        return index, refusal
 
 
 class Runner:
@@ -46,7 +80,6 @@ class Runner:
         self.name = name
         self.folder: Path | None = None if out is None else check_folder(out)
         self._executor = executor
-        self._threads = read_threads(1 if executor and threads is None else threads)
         self._journal = Journal(self.folder, name) if self.folder else None
         self._seed_is_drawn = seed is None
         if self._seed_is_drawn and self._journal:
@@ -55,6 +88,7 @@ class Runner:
         self._settings = Settings(
             n=None if n is None else read_trials(n),
             seed=read_seed(seed),
+            threads=read_threads(1 if executor and threads is None else threads),
             method=METHODS.check("method", method),
             precision=precision,
             figures=(*figures, *precision),
@@ -101,10 +135,7 @@ class Runner:
         for index, record in saved.items():
             yield index, self._result(cells[index], record)
         left = {index: cell for index, cell in enumerate(cells) if index not in saved}
-        if self._executor:
-            source = measure_on(self._executor, left, self._settings, self._threads)
-        else:
-            source = self._measure_here(left)
+        source = self._measure_on(self._executor, left) if self._executor else self._measure_here(left)
         with progress(what, len(left), "cells", logged=True) as advance, closing(source):
             for index, outcome in source:
                 advance(1)
@@ -116,7 +147,7 @@ class Runner:
 
     def _result(self, cell: Cell, record: Record) -> Measurement:
         self.warnings.update(record.get("warnings", ()))
-        return cell.result(record, self._settings)
+        return as_result(record, cell, self._settings)
 
     def _bind(self, cell: Cell) -> Match:
         if id(cell) in self._matches:
@@ -129,45 +160,40 @@ class Runner:
             self._matches[id(cell)] = cell, match  # holding the cell keeps its id its own
         return match
 
-    def _measure_here(self, cells: Mapping[int, Cell]) -> Generator[tuple[int, Outcome], None, None]:
-        """Small cells run side by side. A large one has all the threads, and this one can stop it at Ctrl-C."""
-        threads_each = max(1, self._threads // max(1, len(cells)))
-        under_way: deque[tuple[int, Future[Outcome]]] = deque()
-
-        def finished(leaving: int) -> Generator[tuple[int, Outcome], None, None]:
-            while len(under_way) > leaving:
-                index, future = under_way.popleft()
-                yield index, result_of(future)
-
-        with Threads(self._threads) as pool:
-            try:
-                for index, cell in cells.items():
-                    try:
-                        match = self._bind(cell)
-                    except InputError as refusal:
-                        yield index, refusal
-                        continue
-                    if match.compiled and cell.is_small(match, self._settings):
-                        # The context tells the cell that the study is already showing its progress.
-                        job = pool.submit(copy_context().run, self._measure_one, cell, match, threads_each)
-                        under_way.append((index, job))
-                        yield from finished(leaving=2 * self._threads)
-                    else:
-                        yield from finished(leaving=0)
-                        yield index, self._measure_one(cell, match, self._threads)
-                yield from finished(leaving=0)
-            finally:
-                for _, future in under_way:
-                    future.cancel()
-
-    def _measure_one(self, cell: Cell, match: Match, threads: int) -> Outcome:
+    def _match_or_refusal(self, cell: Cell) -> Match | InputError:
         try:
-            record = cell.measure(match, self._settings, threads)
+            return self._bind(cell)
         except InputError as refusal:
             return refusal
-        return Measured(match.fingerprint if self._journal else None, record)
 
-    def _keep(self, cell: Cell, measured: Measured) -> None:
+    def _measure_on(self, executor: Executor, cells: Mapping[int, Cell]) -> Generator[_Outcome, None, None]:
+        jobs = (
+            partial(_measure_on_a_worker, VERSION, index, pack(cell), self._settings, bool(self._journal))
+            for index, cell in cells.items()
+        )
+        with blaming_the_workers():
+            yield from side_by_side(executor, jobs, _IN_FLIGHT, in_order=False)
+
+    def _measure_here(self, cells: Mapping[int, Cell]) -> Generator[_Outcome, None, None]:
+        """Small cells run side by side. A large one has all the threads, and this one can stop it at Ctrl-C."""
+        settings, threads, to_keep = self._settings, self._settings.threads, bool(self._journal)
+        sharing = settings._replace(threads=max(1, threads // max(1, len(cells))))
+
+        def is_small(ready: tuple[int, Cell, Match | InputError]) -> bool:
+            _, cell, match = ready
+            return isinstance(match, InputError) or (match.compiled and cell.is_small(match, settings))
+
+        bound = ((index, cell, self._match_or_refusal(cell)) for index, cell in cells.items())
+        with Threads(threads) as pool:
+            for are_small, group in groupby(bound, is_small):
+                if are_small:
+                    # The context tells a cell that the study is already showing its progress.
+                    jobs = (partial(copy_context().run, _measure, *ready, sharing, to_keep) for ready in group)
+                    yield from side_by_side(pool, jobs, 2 * threads)
+                else:
+                    yield from (_measure(*ready, settings, to_keep) for ready in group)
+
+    def _keep(self, cell: Cell, measured: _Measured) -> None:
         if not self._journal:
             return
         if self._seed_is_drawn and self._journal.seed is None:
@@ -186,12 +212,9 @@ class Runner:
                 by_fingerprint = self._journal.cells.get(recipe(cell, self._settings))
                 if not by_fingerprint:
                     continue
-                try:
-                    fingerprint = self._bind(cell).fingerprint
-                except InputError:
-                    continue  # measuring it will give the reason
-                if fingerprint in by_fingerprint:
-                    found[index] = by_fingerprint[fingerprint]
+                match = self._match_or_refusal(cell)  # measuring a refused cell will give the reason
+                if isinstance(match, Match) and match.fingerprint in by_fingerprint:
+                    found[index] = by_fingerprint[str(match.fingerprint)]
         if found and not self._has_resumed:
             self._has_resumed = True
             note(f"resuming: {len(found):,} of {len(cells):,} cells are reused from {self._journal.path}")

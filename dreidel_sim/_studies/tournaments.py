@@ -18,7 +18,7 @@ from .._output.errors import InputError
 from .._output.tables import Row, aligned, csv_bytes, rounded
 from .._output.words import capital
 from .alternatives import MAX_CELLS
-from .cell import Cell
+from .cell import Budget, Cell
 from .grid import LineUp, Question, check_single, given_rules, legal_grid, strategy_choices
 from .panels import Factor, dots, heat_map, study_chart
 from .runner import Runner
@@ -94,8 +94,8 @@ class Tournament(Study):
                 f"{len(choices[0])} entrants in {len(seats)} seats make {count:,} seatings, and a study "
                 f"takes at most {MAX_CELLS:,} cells. Enter fewer, or play with fewer seats."
             )
-        thinning = min(_MOST_THINNING, math.ceil(count / _FULL_EFFORT))
-        super().__init__(question, [Cell(game, each, _own_stream(each), thinning) for each in product(*choices)])
+        budget = Budget().divided(min(_MOST_THINNING, math.ceil(count / _FULL_EFFORT)))
+        super().__init__(question, [Cell(game, each, _own_stream(each), budget) for each in product(*choices)])
         self.standings: list[Standing] = []
 
     def read_figures(self, names: Names | None) -> list[MetricKey]:

@@ -170,6 +170,6 @@ def best_change(
     """
     study = Tuning(Question(game, strategies, across=across, pace=pace), require=require, top=1)
     for setup in study.setups:
-        setup.cells = [cell._replace(thinning=thinning) for cell in setup.cells]
+        setup.cells = [cell._replace(budget=cell.budget.divided(thinning)) for cell in setup.cells]
     study.conduct(**settings)
     return study.best[0], study.text.shortfalls(study.best[0])

@@ -19,7 +19,8 @@ from dreidel_sim._report.bounds import FAIR, Judgement
 from dreidel_sim._report.chapter import Checked, ask
 from dreidel_sim._report.check import check
 from dreidel_sim._report.facts import Fact
-from dreidel_sim._report.runs import Runs, Settings
+from dreidel_sim._report.runs import Runs
+from dreidel_sim._studies.cell import Settings
 
 
 def runs_of(game):

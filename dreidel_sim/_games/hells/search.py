@@ -11,7 +11,7 @@ import numpy as np
 from ..._core.jit import Array
 from ..._core.options import Scalar
 from ..._core.settings import read_threads
-from ..._core.workers import Threads, in_order
+from ..._core.workers import Threads, side_by_side
 from ..._output.progress import note
 from . import store
 from .board import board_of
@@ -42,7 +42,7 @@ def _heat(game: HellsRules, candidates: Array, entrants: list[int], width: int) 
         if len(candidates) < _THREADED:
             results = (search(guess) for guess in entrants)
         else:
-            results = in_order(pool, (partial(search, guess) for guess in entrants), threads + 1)
+            results = side_by_side(pool, (partial(search, guess) for guess in entrants), threads + 1)
         try:
             with closing(results):
                 for guess, (total, work) in zip(entrants, results, strict=True):

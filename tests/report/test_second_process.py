@@ -8,18 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from dreidel_sim._report.worker import SharedJobs
+from dreidel_sim._report.second_process import shared
 
 JOBS = '''
 import os, pathlib, time
 
 class Jobs:
-    """Job 0 waits until the other process has begun job 1."""
+    """Job 0 waits until the other process has done job 2, and begun job 1."""
 
     def __init__(self, folder, fate):
         self.first, self.begun, self.fate = os.getpid(), pathlib.Path(folder, "begun"), fate
 
     def __call__(self, index):
+        if index == 2:
+            return os.getpid()
         if os.getpid() != self.first:
             self.begun.write_text(str(os.getpid()))
             print("a job may print")
@@ -30,6 +32,7 @@ class Jobs:
         deadline = time.monotonic() + 60
         while not self.begun.exists() and time.monotonic() < deadline:
             time.sleep(0.02)
+        time.sleep(0.3)  # for the result of job 2 to arrive
         return os.getpid()
 '''
 
@@ -41,23 +44,20 @@ def make_jobs(tmp_path, monkeypatch):
     monkeypatch.delitem(sys.modules, "shared_jobs", raising=False)
     import shared_jobs
 
-    return lambda fate: SharedJobs(shared_jobs.Jobs(tmp_path, fate), 2)
+    return lambda fate: shared(shared_jobs.Jobs(tmp_path, fate), 3)
 
 
 @pytest.mark.parametrize(("fate", "done_elsewhere"), [("lives", True), ("dies", False)])
-def test_the_last_job_is_done_there_or_else_here(make_jobs, fate, done_elsewhere):
-    jobs = make_jobs(fate)
-    with jobs.second_process():
-        results = dict(jobs.results())
+def test_a_job_that_was_begun_there_is_done_there_or_else_here(make_jobs, capfd, fate, done_elsewhere):
+    results = list(make_jobs(fate))
     assert results[0] == os.getpid()
     assert (results[1] != os.getpid()) == done_elsewhere
+    assert capfd.readouterr() == ("", "")
 
 
 def test_with_no_interpreter_to_start_everything_is_done_here(monkeypatch, tmp_path):
     monkeypatch.setattr(sys, "executable", str(tmp_path / "missing"))
-    jobs = SharedJobs(abs, 3)
-    with jobs.second_process():
-        assert dict(jobs.results()) == {0: 0, 1: 1, 2: 2}
+    assert list(shared(abs, 3)) == [0, 1, 2]
 
 
 @pytest.mark.skipif(not Path("/proc/self/stat").exists(), reason="reads the state of a process from /proc")
@@ -65,15 +65,14 @@ def test_it_ends_in_mid_job_when_an_unguarded_script_quits_without_cleaning_up(m
     script = tmp_path / "script.py"
     script.write_text(
         "import os, shared_jobs\n"
-        "from dreidel_sim._report.worker import SharedJobs\n"
+        "from dreidel_sim._report.second_process import shared\n"
         "print('started', flush=True)\n"
-        f"jobs = SharedJobs(shared_jobs.Jobs({str(tmp_path)!r}, 'hangs'), 2)\n"
-        "with jobs.second_process():\n"
-        "    next(jobs.results())\n"
-        "    os._exit(130)\n"
+        f"jobs = shared(shared_jobs.Jobs({str(tmp_path)!r}, 'hangs'), 3)\n"
+        "next(jobs)\n"
+        "os._exit(130)\n"
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=100, check=False)
-    assert (done.returncode, done.stdout) == (130, "started\n")
+    assert (done.returncode, done.stdout, done.stderr) == (130, "started\n", "")
 
     def is_running():
         try:
