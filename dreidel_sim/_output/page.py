@@ -9,10 +9,12 @@ import math
 import re
 import struct
 import textwrap
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
+from itertools import count
 from typing import Any, Literal
 
 from .tables import aligned
@@ -22,6 +24,8 @@ _PHONE_WIDTH = 52  # characters of a table that fit across a phone
 _CARD_LINES = 47  # lines that fit on a sheet, A4 or Letter, in type of the full size
 _CARD_WIDTH = 88  # and characters across it
 _SMALL_TYPE = 0.75  # of the full size
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"  # Hebrew, Arabic and their neighbours
+_showings = count(1)
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
@@ -74,9 +78,9 @@ class Table:
             width += max(map(len, [*heading.split(" "), *cells])) + 2
         return width
 
-    def parts(self, count: int) -> list["Table"]:
+    def parts(self, number: int) -> list["Table"]:
         """The same rows, as several shorter tables."""
-        size = max(1, math.ceil(len(self.rows) / count))
+        size = max(1, math.ceil(len(self.rows) / number))
         return [replace(self, rows=self.rows[start : start + size]) for start in range(0, len(self.rows), size)]
 
     @property
@@ -216,7 +220,10 @@ class Page:
 
     def notebook_html(self) -> str:
         """The page as a cell's output. Its style touches nothing else, and it links to no files."""
-        return str(_template().fragment(self))
+        markup = str(_template().fragment(self))
+        # Ids must differ from those of every other output, be it the same page again or one from an earlier kernel.
+        prefix = f"ds{next(_showings)}-{zlib.crc32(markup.encode(errors='replace')):x}-"
+        return markup.replace('<section id="', f'<section id="{prefix}').replace('href="#', f'href="#{prefix}')
 
     def verdict_text(self) -> str:
         """The first screen, for a terminal."""
@@ -268,6 +275,11 @@ def _anchor(titles: Sequence[str]) -> str:
     return "-".join(re.findall(r"\w+", " ".join(titles).lower()))
 
 
+def _by_direction(text: str) -> list[str]:
+    """The text in pieces, of which every second one runs right to left."""
+    return re.split(f"({_RIGHT_TO_LEFT}(?:[ '\"-]{_RIGHT_TO_LEFT})*)", text)
+
+
 @cache
 def _template() -> Any:
     """The template's macros."""
@@ -275,6 +287,6 @@ def _template() -> Any:
 
     folder = files(__package__)
     engine = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    engine.filters |= {"anchor": _anchor, "kind": lambda block: type(block).__name__}
+    engine.filters |= {"anchor": _anchor, "by_direction": _by_direction, "kind": lambda block: type(block).__name__}
     source = folder.joinpath("page.html.jinja").read_text("utf-8")
     return engine.from_string(source, {"css": folder.joinpath("page.css").read_text("utf-8")}).module

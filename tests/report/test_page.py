@@ -34,3 +34,18 @@ def test_a_long_card_is_cut_into_columns_and_loses_no_row():
     assert (card(30).columns, card(30).scale) == (1, 1)
     assert card(150).columns > 1 and card(150).scale > 0.75
     assert re.findall(r"<tr><td[^>]*>(\d+)<", card(150).html().decode()) == [str(pot) for pot in range(150)]
+
+
+def test_each_showing_in_a_notebook_keeps_its_own_links():
+    verdict = Verdict("Game", "", [Line("Fair", "No", "Seat 1 wins.", "bad", ["Is it fair?"])])
+    page = Page("Report", "", [verdict], [Section("Is it fair?", ["The detail."])])
+    first, second = page.notebook_html(), page.notebook_html()
+    ids = [set(re.findall(r'id="([^"]+)"', text)) for text in (first, second)]
+    assert [set(re.findall(r'href="#([^"]+)"', text)) for text in (first, second)] == ids
+    assert ids[0] and not ids[0] & ids[1]
+
+
+def test_a_name_alone_runs_right_to_left():
+    sentence = "דנה בת-אל, אבי: 3 gelt."
+    text = Page("Playtest", sections=[Section("Misplays", [sentence, Table(["What"], [[sentence]])])]).html().decode()
+    assert text.count("<bdi>דנה בת-אל</bdi>, <bdi>אבי</bdi>: 3 gelt.") == 2 and "dir=" not in text
