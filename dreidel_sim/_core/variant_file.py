@@ -1,6 +1,6 @@
 """Reading variant files. docs/variants.md gives the format."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,7 @@ def as_variant(original: Game, document: Mapping[str, Any], file: str) -> Game:
     with blaming("[rules]"):
         rules = checked_rules(original, document.get("rules", {}))
     cases = tuple(_read_cases(original, tables, {}))
+    check_selectors(cases)
     _check_cases_agree(cases)
     title = document.get("name", "").strip() or f"{original.title}, {Path(file).stem}"
     game = original.as_variant(Variant(file, title, rules, cases))
@@ -91,12 +92,16 @@ def _read_cases(game: Game, tables: Mapping[str, Any], outer: Mapping[str, Scala
             yield from _read_cases(game, inner, case.when)
 
 
-def _check_cases_agree(cases: tuple[Case, ...]) -> None:
-    """Refuse tables whose meaning would hang on the order in which they are applied."""
+def check_selectors(cases: Sequence[Case]) -> None:
+    """Refuse a case that would change which cases hold."""
     selecting = {option for case in cases for option in case.when}
     for case in cases:
-        for option in selecting.intersection(case.rules):
-            raise InputError(f"{case.heading} cannot set {option}, since {option} picks among the tables.")
+        if both := sorted(selecting.intersection(case.rules)):
+            raise InputError(f"{case.heading} cannot set {both[0]}, since {both[0]} picks among the tables.")
+
+
+def _check_cases_agree(cases: Sequence[Case]) -> None:
+    """Refuse tables whose meaning would hang on the order in which they are applied."""
     for first, second in combinations(cases, 2):
         exclusive = any(second.when.get(option, value) != value for option, value in first.when.items())
         refines = first.when.items() < second.when.items()

@@ -18,7 +18,7 @@ from .function_game import FunctionGame, load_game
 from .game import Game
 from .options import Scalar
 from .variant import Case, Variant
-from .variant_file import as_variant, check_heading, flattened, is_variant_file
+from .variant_file import as_variant, check_heading, check_selectors, flattened, is_variant_file
 
 Rules = Mapping[str, Scalar]
 # Each table that was measured, as {"players": 2}, with all the rules that were played there.
@@ -95,29 +95,28 @@ def _as_played(case: Case, played: Played) -> Case:
 
 def _text(heading: Rules, original: Game, shared: Rules, cases: Sequence[Case], played: Played) -> str | None:
     """A file with these rules and cases, and whatever more each table needs. None if it would not read back."""
-    document: dict[str, Any] = dict(heading)
-    document["rules"] = {rule: value for rule, value in shared.items() if value != original.rules[rule]}
-    for case in cases:
-        _add(document, case)
+    exceptions = []
     for table, rules in played:
         so_far = Variant("", "", shared, tuple(cases), overrides=table).changes(original.rules)
-        _add(document, Case(table, {rule: value for rule, value in rules.items() if value != so_far[rule]}))
-
-    text = tomli_w.dumps(document)
+        exceptions.append(Case(table, {rule: value for rule, value in rules.items() if value != so_far[rule]}))
+    cases = [case for case in (*cases, *exceptions) if case.rules]
+    changed = {rule: value for rule, value in shared.items() if value != original.rules[rule]}
     with suppress(InputError):
+        check_selectors(cases)
+        text = tomli_w.dumps(_with_cases({**heading, "rules": changed}, cases))
         saved = as_variant(original, tomllib.loads(text), "")
         if all(saved.with_rules(**table).rules == rules for table, rules in played):
             return text
     return None
 
 
-def _add(document: dict[str, Any], case: Case) -> None:
-    if not case.rules:
-        return
-    place = document if case.when else document["rules"]
-    for option, value in case.when.items():
-        place = place.setdefault(option, {}).setdefault(as_text(value), {})
-    place.update(case.rules)
+def _with_cases(document: dict[str, Any], cases: Sequence[Case]) -> dict[str, Any]:
+    for case in cases:
+        place = document if case.when else document["rules"]
+        for option, value in case.when.items():
+            place = place.setdefault(option, {}).setdefault(as_text(value), {})
+        place.update(case.rules)
+    return document
 
 
 def _as_named(game: Game, path: Path, folder: Path) -> tuple[str, Game]:

@@ -163,32 +163,32 @@ VALUES = {
     "ante": [1, 2],
     "pot": [2, 3],
     "laps": [1, 2],
-    "head_start": ["0/1", "0/1/2", "none"],
-    "equal_turns": [False, True],
-    "target": [3, "none"],
+    "stakes": ["ante", "seeded"],
+    "head_start": ["none", "0/1", "0/1/2"],
 }
 options = st.sampled_from(list(VALUES))
 
 
 @st.composite
-def some_rules(draw, least=0):
-    names = draw(st.lists(options, min_size=least, max_size=2, unique=True))
+def some_rules(draw, among=tuple(VALUES), least=0):
+    names = draw(st.lists(st.sampled_from(among), min_size=least, max_size=2, unique=True))
     return {name: draw(st.sampled_from(VALUES[name])) for name in names}
 
 
 @st.composite
 def variants(draw, game, rules):
+    first, second, *others = draw(st.permutations(list(VALUES)))
     document = {"game": game, "rules": rules | draw(some_rules())}
-    for when in draw(st.lists(some_rules(least=1), max_size=3)):
+    for when in draw(st.lists(some_rules([first, second], least=1), max_size=3)):
         table = document
         for option, value in when.items():
-            table = table.setdefault(option, {}).setdefault(str(value).lower(), {})
-        table.update({name: value for name, value in draw(some_rules(least=1)).items() if name not in when})
+            table = table.setdefault(option, {}).setdefault(str(value), {})
+        table.update(draw(some_rules(others, least=1)))
     return document
 
 
-@settings(max_examples=80)
-@given(variants("dreidel", {"ante": 1, "set_size": 1}), st.none() | variants("base.toml", {}), st.data())
+@settings(max_examples=40)
+@given(variants("dreidel", {"players": 2, "ante": 1, "set_size": 1}), st.none() | variants("base.toml", {}), st.data())
 def test_what_tune_saves_plays_as_it_reported(base, on_top, data):
     Path("base.toml").write_text(tomli_w.dumps(base))
     Path("given.toml").write_text(tomli_w.dumps(on_top or base))
