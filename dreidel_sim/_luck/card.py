@@ -6,13 +6,14 @@ Each option is quoted in its own wording, so that a variant's values for other t
 import inspect
 from collections.abc import Iterator
 
-from .._core.declaration import summary
-from .._output.words import listing
+from .._core.declaration import helps, summary
+from .._output.words import as_text, listing
 from .base import LuckRules, TableGameRules
 
 
 def table_sentences(game: TableGameRules) -> list[str]:
-    return [*_setting_up(game), *_order(game), *game.turn_sentences(), *_after_a_turn(game), *_ending(game)]
+    before_a_turn = [*_setting_up(game), *_kept_fields(game), *_order(game)]
+    return [*before_a_turn, *game.turn_sentences(), *_after_a_turn(game), *_ending(game)]
 
 
 def lone_turn_sentences(game: LuckRules) -> list[str]:
@@ -34,7 +35,8 @@ def _has_supply(game: TableGameRules) -> bool:
 def _setting_up(game: TableGameRules) -> Iterator[str]:
     table, score, words = game.table, game.words.score, game.rule_wording
     counters = [f"counters to use as {score}"] if game.has_pot else []
-    yield f"You need {listing([*game.equipment, *counters, 'a pencil to keep the scores'])}."
+    equipment = f"You need {listing(game.equipment)}. " if game.equipment else ""
+    yield f"{equipment}Get {listing([*counters, 'a pencil to keep the scores'])}."
     if _has_supply(game):
         reuse = f" If it runs out, reuse {score} that players have banked: the written scores are what count."
         yield f"Keep spare {score} in a supply that belongs to nobody.{'' if table.purse else reuse}"
@@ -62,6 +64,18 @@ def _filling_the_pot(game: TableGameRules) -> Iterator[str]:
             "Whoever cannot pay before a round is out, and cannot win. If that leaves one player, they win at once; "
             "if nobody can pay, the scores decide."
         )
+
+
+def _kept_fields(game: TableGameRules) -> Iterator[str]:
+    turn = game.turn_rules
+    position_type = turn.function.position_type
+    keepers = {"Each player keeps their own": turn.player_keeps, "The table keeps one shared": turn.table_keeps}
+    for keeper, kept in keepers.items():
+        for name in kept.names:
+            meaning = helps(position_type).get(name, "").rstrip(".")
+            what = name.replace("_", " ") + (f" ({meaning})" if meaning else "")
+            first = as_text(position_type._field_defaults[name])
+            yield f"{keeper} {what} from turn to turn. It begins the game as {first}."
 
 
 def _order(game: TableGameRules) -> Iterator[str]:

@@ -45,7 +45,8 @@ Question = Callable[[Runs[Any]], Parts]
 class Chapter(NamedTuple):
     questions: Mapping[str, Question]  # by title, in the order of the page and of the verdict
     setup: Setup = Setup()
-    cards: Mapping[str, Question] = {}  # what a handout prints after the rules card, by title
+    cards: Mapping[str, Question] = {}  # what a handout saves beside its page, by title
+    chasers: Callable[[Any], Strategies] | None = None  # given the `Runs`, players who play to take the lead
     watched: Sequence[str] = ()  # the metrics that a handout leads with, after fairness and length
     built_in: bool = False  # its game holds none of a user's code, so another process can answer for it
 

@@ -1,21 +1,24 @@
-"""The handout for the next playtest: what changed, the figures before and after, and the cards to print."""
+"""The handout for the next playtest: what changed and why, the figures before and after, and the rules card."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from .._core.card import RulesCard, rules_card
+from .._core.card import HOUSE_RULE, changes, rules_card
 from .._core.game import Game, file_stem
-from .._core.metrics import SEAT_GAP
+from .._core.metrics import SEAT_GAP, Metric
 from .._core.requests import MINUTES
+from .._core.statistics import Estimate
 from .._core.strategies import Strategy
+from .._output.errors import InputError
 from .._output.page import Block, Folded, Line, Page, Remark, Section, Table, Verdict
 from .._output.tables import csv_bytes
-from .._output.words import capital
+from .._output.words import capital, listing
 from .._studies.cell import Settings
-from .before_after import Shift, shifts, with_the_same_players
+from .before_after import Pair, Shift, shifts, with_the_same_players
 from .bounds import FAIR, LENGTH, Judgement, bounds_table
 from .chapter import Answer, ask, chapter_of
 from .facts import Fact, highest, highest_of_all, lowest
+from .reasons import Reason, as_written, reason
 from .result import HOW_TO_READ, Report
 from .runs import Runs
 from .small_print import as_typed
@@ -25,46 +28,84 @@ _FIGURES_TITLE = "Before and after"
 _RULES_TITLE = "The rules card"
 _SCALES = {SEAT_GAP.name: FAIR, MINUTES: LENGTH}
 _MOST_LINES = 6  # of figures on the first screen
+_DUST = 1e-9  # a certain figure this near to 0 is a rounding error
 
 
 def handout(
     game: Game, original: Game, strategies: Sequence[Strategy], settings: Settings, small_print: Sequence[Block]
 ) -> Report:
     before, after = with_the_same_players(original, game, strategies, settings)
-    chapter, card, every = chapter_of(game), rules_card(game, original), shifts(before, after)
+    chapter, card = chapter_of(game), rules_card(game, original)
+    every = [_dusted(as_written(shift, game)) for shift in shifts(before, after)]
     leading = [shift for shift in every if shift.metric.name in (*_SCALES, *chapter.watched)] or every
 
-    lines = _changes(card) + [_line(shift, game) for shift in leading[:_MOST_LINES]]
-    verdict = Verdict(f"What changed from {original.title}", _players(before, after), lines)
+    lines = _changes(original, after, leading) + [_line(shift, game) for shift in leading[:_MOST_LINES]]
+    old, new = (who_plays(runs.game, runs.strategies) or "There are no choices." for runs in (before, after))
+    players = "the same model players" if old == new else "different model players"
+    subtitle = f"The figures before and after are for {players}." if after.strategies or before.strategies else ""
+    verdict = Verdict(f"What changed from {original.title}", subtitle, lines)
 
-    cards = {_RULES_TITLE: Answer().add(iter([card.printable("rules_card.html")]), file_stem(game))}
-    sections = [Section(_FIGURES_TITLE, _figures(every, leading, after))]
+    rules = Answer().add(iter([card.printable("rules_card.html")]), file_stem(game))
+    sections = [Section(_FIGURES_TITLE, _figures(every, leading, after)), Section(_RULES_TITLE, rules.blocks)]
+    files = {**rules.files, "before_and_after.csv": csv_bytes(_rows(every))}
+
+    # How to play well is what a playtest tests, so neither the stop card nor the model's habits are in sight.
+    notes: list[Block] = [new if old == new else f"Before: {old} After: {new}"]
     for title, question in chapter.cards.items():
-        cards[title] = ask(question, after)
-    sections += [Section(title, answer.blocks) for title, answer in cards.items()]
-
-    files = {name: content for answer in cards.values() for name, content in answer.files.items()}
-    files["before_and_after.csv"] = csv_bytes(_rows(every))
+        answer = ask(question, after)
+        files |= answer.files
+        notes += [
+            f"{title} would give away the decision that is being tested, so a saved handout has it apart, as {name}."
+            for name in answer.files
+            if name.endswith(".html")
+        ] or answer.blocks
     typed = [as_typed(runs.game, runs.strategies) for runs in (after, before)]
-    page = Page(f"Playtest handout: {game.title}", "", [verdict], sections, [*small_print, *typed])
+    page = Page(f"Playtest handout: {game.title}", "", [verdict], sections, [*notes, *small_print, *typed])
     return Report(page, files, settings.seed)
 
 
-def _players(before: Runs[Any], after: Runs[Any]) -> str:
-    old, new = who_plays(before.game, before.strategies), who_plays(after.game, after.strategies)
-    if old == new:
-        return new
-    return f"Before: {old or 'There are no choices.'} After: {new or 'There are no choices.'}"
+def _dusted(shift: Shift) -> Shift:
+    def dusted(figure: Fact) -> Fact:
+        is_dust = all(abs(each) < _DUST for each in figure.estimate)
+        return figure._replace(estimate=Estimate.exact(0.0)) if is_dust else figure
+
+    return shift._replace(pairs={players: Pair(*map(dusted, pair)) for players, pair in shift.pairs.items()})
 
 
-def _changes(card: RulesCard) -> list[Line]:
-    """The options that differ, or else the sentences of the card that do."""
-    changes = card.changes or [rule.text for rule in card.rules if rule.changed]
-    lines = [Line("Rules", "", " ".join(changes) or "The rules read the same at this table.", section=[_RULES_TITLE])]
-    if card.by_table:
-        tables = " ".join(f"{each.table}: {each.wording}." for each in card.by_table)
-        lines.append(Line("By table", "", tables, section=[_RULES_TITLE]))
+def _changes(original: Game, after: Runs[Any], leading: Sequence[Shift]) -> list[Line]:
+    """Each change, and under it the reason."""
+    changed = changes(after.game, original)
+    if not changed:
+        return [Line("Rules", "", "The rules are the same.", section=[_RULES_TITLE])]
+    metrics = [shift.metric.name for shift in leading]
+    lines = []
+    for name, text in changed.items():
+        try:
+            why = _why(reason(name, changed, original, after, metrics), after.game)
+        except InputError as error:
+            why = f"This could not be measured: {error}"
+        lines.append(Line("House rule" if name == HOUSE_RULE else "Rule", "", text, section=[_RULES_TITLE]))
+        lines.append(Line("Why", "", why))
     return lines
+
+
+def _why(found: Reason, game: Game) -> str:
+    needed, subject = "", "it"
+    if found.needed_by:
+        others = listing(
+            "the house rule" if name == HOUSE_RULE else game.rule_wording(name) for name in found.needed_by
+        )
+        needed, subject = f"The game needs it to go with {others}. ", "them"
+    if not found.effects:
+        return f"{needed}The figures give no reason: the main ones are much the same without {subject}."
+    effects = []
+    for metric, players, pair in found.effects:
+        table = "" if players is None else f" with {players} players"
+        unit = " points" if metric.name == SEAT_GAP.name else ""
+        without, now = _shown(metric, pair.before), _shown(metric, pair.after)
+        effects.append(f"{metric.words}, {without}{unit} instead of {now}{table}")
+    who = ", if everyone plays to take the lead" if found.by_chasers else ""
+    return f"{needed}Without {subject}{who}: {'; '.join(effects)}."
 
 
 def _line(shift: Shift, game: Game) -> Line:
@@ -73,19 +114,29 @@ def _line(shift: Shift, game: Game) -> Line:
     if metric.name == SEAT_GAP.name:
         where = " at the worst size of table" if len(pairs) > 1 else ""
         gap, old_gap = points(highest_of_all(afters)), points(highest_of_all(befores))
-        text = f"The gap between the best and worst seats is {gap}{where}. It was {old_gap}."
+        text = f"The gap between the best and worst seats is {gap}{where}. {_was(old_gap, gap)}"
         return Judgement(FAIR, highest_of_all(afters), text).line([_FIGURES_TITLE])
     if metric.name == MINUTES:
         where = ", by the size of the table" if len(pairs) > 1 else ""
-        text = f"It takes {_span(afters)} minutes on average{where}. It took {_span(befores)}."
+        text = f"It takes {_span(afters)} minutes on average{where}. {_was(_span(befores), _span(afters))}"
         return Judgement(LENGTH, highest_of_all(afters), text).line([_FIGURES_TITLE])
     players = next((each for each in pairs if each == game.rules.get("players")), next(iter(pairs)))
     pair = pairs[players]
-    now = _shown(shift, pair.after) if players is None else f"{_shown(shift, pair.after)} with {players} players"
+    now = _shown(metric, pair.after) if players is None else f"{_shown(metric, pair.after)} with {players} players"
     if shift.whose:
         now += f", {shift.whose}"
-    text = f"{now}. It was {_shown(shift, pair.before)}."
-    return Line(capital(metric.words), pair.direction, text, section=[_FIGURES_TITLE])
+    direction = _direction(metric, pair)
+    was = "" if direction == "No change" else f" It was {_shown(metric, pair.before)}."
+    return Line(capital(metric.words), direction, f"{now}.{was}", section=[_FIGURES_TITLE])
+
+
+def _was(before: str, after: str) -> str:
+    return "No change." if before == after else f"It was {before}."
+
+
+def _direction(metric: Metric, pair: Pair) -> str:
+    """A difference too small to show in the figures is none."""
+    return "No change" if _shown(metric, pair.before) == _shown(metric, pair.after) else pair.direction
 
 
 def _span(facts: Sequence[Fact]) -> str:
@@ -93,10 +144,10 @@ def _span(facts: Sequence[Fact]) -> str:
     return least if least == most else f"{least} to {most}"
 
 
-def _shown(shift: Shift, figure: Fact) -> str:
-    if shift.metric.name == SEAT_GAP.name:
+def _shown(metric: Metric, figure: Fact) -> str:
+    if metric.name == SEAT_GAP.name:
         return in_points(figure)
-    return number(figure, 1) if shift.metric.name == MINUTES else as_declared(figure, shift.metric)
+    return number(figure, 1) if metric.name == MINUTES else as_declared(figure, metric)
 
 
 def _figures(every: Sequence[Shift], leading: Sequence[Shift], after: Runs[Any]) -> list[Block]:
@@ -118,7 +169,7 @@ def _figures(every: Sequence[Shift], leading: Sequence[Shift], after: Runs[Any])
 
 def _table(shift: Shift) -> Table:
     rows = [
-        (players or "As played", _shown(shift, pair.before), _shown(shift, pair.after), pair.direction)
+        (players or "As played", *(_shown(shift.metric, figure) for figure in pair), _direction(shift.metric, pair))
         for players, pair in shift.pairs.items()
     ]
     caption = capital(shift.metric.words)

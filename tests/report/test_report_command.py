@@ -184,7 +184,7 @@ def test_the_handout_sets_a_variant_beside_its_original_at_every_table(tmp_path)
     variant = tmp_path / "v2.toml"
     variant.write_text('name = "Short Traps"\ngame = "traps"\n[rules]\nmarkers = 2\n[players.2]\nmarkers = 4\n')
     page = make(tmp_path / "out", variant, "--against", "traps", n=100_000)
-    assert "2 markers each, instead of 3 markers each" in verdicts(page)[0]["Rules"]
+    assert "2 markers each, instead of 3 markers each" in verdicts(page)[0]["Rule"]
     figures = rows(tmp_path / "out/before_and_after.csv")
     rolls = {(row["handout_side"], row["players"]): row for row in figures if row["metric"] == "rolls"}
     assert len(rolls) == 10

@@ -7,7 +7,7 @@ from functools import partial
 from ..._report.change import CHANGE_TITLE, recommend
 from ..._report.chapter import Chapter, Question
 from ..._report.readings import READINGS_TITLE, readings
-from ..._report.runs import Setup
+from ..._report.runs import Runs, Setup
 from ..._report.seats import FAIR_TITLE, LENGTH_TITLE, fairness, length
 from ..base import LuckRules, TableGameRules
 from .feel import busts, feel
@@ -59,4 +59,11 @@ def luck_chapter(
     if game.assumptions:  # only a built-in game has a text that left rules open
         questions[READINGS_TITLE] = readings
     watched = ("bust_rate", "shutout_rate", "banked")
-    return Chapter(questions, setup, cards={_CARD_TITLE: card}, watched=watched, built_in=built_in)
+    chasers = _chasers if isinstance(game, TableGameRules) else None
+    return Chapter(questions, setup, cards={_CARD_TITLE: card}, chasers=chasers, watched=watched, built_in=built_in)
+
+
+def _chasers(runs: Runs[LuckRules]) -> str:
+    """They want the lead, and at least what a turn is worth."""
+    worth = runs.measure(runs.game.turn(), "best-ev").estimate("banked").value
+    return f"chaser:{max(1, round(worth))}"

@@ -127,10 +127,11 @@ def card(runs: Runs[LuckRules]) -> Parts:
     columns = Run(turn, ("best-ev",)).columns()
     yield Attachment("_stop_card.csv", csv_bytes([columns | entry for entry in found.entries()]))
     printable = found.printable("stop_card.html")
-    house_rules = [game.rule_wording(name) for name in game.changed_rules() if name in turn.rules and name != "pot"]
-    if house_rules:
-        printable = replace(printable, blocks=[*printable.blocks, f"For a game with {listing(house_rules)}."])
-    yield printable
+    named = {"players", "pot", "target"} | (game.changed_rules().keys() & turn.rules.keys())
+    rules = [game.rule_wording(name) for name, value in game.rules.items() if name in named and value != "none"]
+    if game.rules.get("pot") == "auto":
+        rules[rules.index(game.rule_wording("pot"))] = turn.rule_wording("pot")
+    yield replace(printable, blocks=[f"For a game with {listing(rules)}.", *printable.blocks]) if rules else printable
 
 
 def _what_the_aside_pile_adds(search: RuleSearch) -> Parts:
