@@ -28,6 +28,8 @@ Array = NDArray[Any]
 # What a block of trials hands back. Each match declares its own: a NamedTuple whose fields are arrays, Counters,
 # or anything else that has `+`.
 Tally = Any
+# One kind of change to the rules: for each option, the values to try, or a function that fits it to the changed game.
+Fix = Mapping[str, Sequence[Any] | Callable[[Any], Any]]
 
 
 class Game(ABC):
@@ -127,8 +129,8 @@ class Game(ABC):
                 sentences.append(f"Play with {self.rule_wording(name)}{meaning}.")
         return sentences
 
-    def fixes(self) -> Sequence[Mapping[str, Sequence[Any]]]:
-        """Where to look for better rules: families of changes, each a grid of the values that some options may take."""
+    def fixes(self) -> Sequence[Fix]:
+        """Where to look for better rules."""
         return ()
 
     def changed_rules(self) -> dict[str, Scalar]:

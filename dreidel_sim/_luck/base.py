@@ -12,6 +12,8 @@ from .turn.explorer import TurnRules
 from .turn.function import Words
 from .turn.graph import Graph
 
+_LARGE_TURN = 20_000  # moves; Pig has 800, and Farkle over 200,000
+
 
 class LuckRules(Game):
     """A whole game, or one turn of it alone."""
@@ -50,6 +52,11 @@ class LuckRules(Game):
     def first_graph(self) -> Graph:
         """The turn as it is played alone: from the full pot, and with every other field at its default."""
         return self.turn_rules.graph(self.turn_rules.opening(self.full_pot))
+
+    @property
+    def has_large_turn(self) -> bool:
+        """Whether it takes seconds to explore the turn, or to make a plan for every score."""
+        return len(self.first_graph.chain.targets) > _LARGE_TURN
 
     @property
     def has_pot(self) -> bool:

@@ -1,53 +1,83 @@
-"""Where tune and the report look for better table rules. Every family is tried at every table, so they are small."""
+"""Where tune and the report look for better table rules. Each fix is one kind of change, and is small."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
+from .._core.game import Fix
+from .base import TableGameRules
 from .table.options import TABLE_OPTIONS, TableOptions
-
-Family = Mapping[str, Sequence[Any]]
 
 _ORDERS = ("snake", "leader-first")
 _LAPS = (*range(1, 11), 12, 15, 20)
 # Lengths are tried at these multiples of the game's own. Near it, a step is smaller than a band of 10 to 15 minutes.
 _STEPS = (0.125, 0.2, 0.3, 0.4, 0.5, 0.625, 0.8, 1, 1.25, 1.6, 2, 3)
-_LARGE_TURN = 50_000  # moves in its graph: exploring it takes seconds
+# Targets as multiples of the pot. If a whole number of pots just reaches the target, never stopping does well.
+_POTS_TO_WIN = (1.25, 1.5, 2.25, 2.5, 3.25, 4.25)
 
 
-def fixes(table: TableOptions, has_pot: bool, moves_in_a_turn: Callable[[], int]) -> list[Family]:
-    if table.target and moves_in_a_turn() > _LARGE_TURN:
-        # Each new limit would have the turn explored again, and the limit follows the target unless it is set.
-        # Without equal turns, each score near the target needs a plan of its own, which takes seconds a cell.
-        return [{"equal_turns": (True,), "target": _scaled("target", table.target), "limit": (table.turn_limit,)}]
-    families: list[Family] = [{"order": _ORDERS}]
+def fixes(game: TableGameRules) -> list[Fix]:
+    table = game.table
+    if table.target and game.has_large_turn:
+        return [_for_a_large_turn(table)]
     if table.target:
-        families += _for_a_race(table)
-    elif has_pot:
-        families += _for_a_pot(table)
-    else:
-        families.append({"order": (table.order, *_ORDERS), "laps": _scaled("laps", table.laps or 5)})
-    return families
+        return [{"order": _ORDERS}, *_for_a_race(table)]
+    if game.has_pot:
+        return [{"order": _ORDERS}, *_for_a_pot(table)]
+    return [{"order": (table.order, *_ORDERS), "laps": _scaled("laps", table.laps or 5)}]
 
 
-def _for_a_race(table: TableOptions) -> list[Family]:
-    """The first seat is the first to reach the target, unless the lap is played out."""
+def even_head_start(game: Any) -> list[int]:
+    """Each seat begins later than the first by some part of a lap, and gets that part of what a turn earns."""
+    earned = max(0, game.turn().bind("best-ev").solve(False).values["banked", None])
+    return [round(earned * seat / game.seats) for seat in range(game.seats)]
+
+
+def _with_equal_turns(table: TableOptions) -> Fix:
+    """A race that ends so needs neither a last turn nor a head start."""
+    return {"equal_turns": (True,), "head_start": (None,), **_without_last_turn(table)}
+
+
+def _without_last_turn(table: TableOptions) -> Fix:
+    return {"last_turn": (False,)} if table.last_turn else {}  # a designer's own option may have that name
+
+
+def _for_a_race(table: TableOptions) -> list[Fix]:
+    """The first seat is the first to reach the target, unless the lap is played out or the others start ahead."""
     targets = _scaled("target", table.target or 0)
     return [
-        {"equal_turns": (table.equal_turns, True), "target": targets},
-        {"equal_turns": (True,), "order": ("leader-first",), "target": targets},
+        {"target": targets},
+        {**_with_equal_turns(table), "target": targets},
+        {**_with_equal_turns(table), "order": ("leader-first",), "target": targets},
+        {"equal_turns": (False,), **_without_last_turn(table), "target": targets, "head_start": even_head_start},
     ]
 
 
-def _for_a_pot(table: TableOptions) -> list[Family]:
+def _for_a_large_turn(table: TableOptions) -> Fix:
+    """Each new limit would have the turn explored again, and the limit follows the target unless it is set.
+
+    Without equal turns, each score near the target needs a plan of its own, which takes seconds a cell.
+    """
+
+    def same_limit(game: Any) -> int | None:
+        return None if table.limit is None and game.table.turn_limit == table.turn_limit else table.turn_limit
+
+    return {**_with_equal_turns(table), "target": _scaled("target", table.target or 0), "limit": same_limit}
+
+
+def _for_a_pot(table: TableOptions) -> list[Fix]:
     """The first seat meets the fullest pot, unless it is refilled or each seat opens a round."""
     antes = _scaled("ante", table.ante)
-    small_pot = round(1.6 * table.ante)
+    laps: Fix = {"refill": ("turn",), "laps": _LAPS, "pot": (table.pot, round(1.6 * table.ante))}
+    race: Fix = {"refill": ("turn",), "laps": (None,), "order": ("around",)}
+    targets = _scaled("target", table.full_pot, _POTS_TO_WIN)
     return [
         {"ante": antes},
         {"rounds": range(2, 7), "starter": (table.starter, "rotate")},
         {"rounds": ("players",), "starter": ("rotate",), "ante": antes},
-        {"refill": ("turn",), "laps": _LAPS, "pot": (table.pot, small_pot), "order": (table.order, "leader-first")},
-        {"refill": ("turn",), "equal_turns": (True,), "target": _scaled("target", 5 * table.ante, _STEPS[3:])},
+        laps,
+        {**laps, "order": ("leader-first",)},
+        {**race, **_with_equal_turns(table), "target": _scaled("target", 5 * table.ante, _STEPS[3:])},
+        {**race, "pot": (table.full_pot,), "target": targets, "head_start": even_head_start},
     ]
 
 

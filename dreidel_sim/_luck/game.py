@@ -1,10 +1,10 @@
 """Push-your-luck games as the toolkit sees them: their roles and metrics, and the way in to the engine."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from .._core.advice import Advice, Question
-from .._core.game import Match
+from .._core.game import Fix, Match
 from .._core.metrics import SEAT_GAP, Metric
 from .._core.strategies import Role, Strategy
 from .._output.errors import InputError
@@ -131,11 +131,8 @@ class TableGame(_LuckGame, TableGameRules):
     def card(self) -> list[str]:
         return table_sentences(self)
 
-    def fixes(self) -> Sequence[Mapping[str, Sequence[Any]]]:
-        def moves_in_a_turn() -> int:
-            return sum(len(graph.chain.targets) for graph in self.referee.graphs)
-
-        return fixes(self.table, self.has_pot, moves_in_a_turn)
+    def fixes(self) -> Sequence[Fix]:
+        return fixes(self)
 
     def log_check(self) -> "LogCheck":
         from .log.check import LuckLog  # late, as only `playtest` needs it

@@ -11,7 +11,7 @@ from .._output.charts import Bars, Mark, Point
 from .._output.errors import InputError
 from .._output.page import Code, Folded, Table
 from .._output.words import listing
-from .._studies.search import Draft
+from .._studies.rule_sets import RuleSet as Draft
 from .._studies.tuning import best_change
 from .bounds import FAIR_GAP, LONG_MINUTES, SHORT_MINUTES
 from .chapter import Parts, Recommendation
@@ -97,7 +97,7 @@ class _Search:
                 if meets:
                     return True, after
         draft = self._draft(self._sizes, thinning)
-        return self._judged([setup.game for setup in draft.setups])
+        return self._judged([setup.game for setup in draft.tables])
 
     def _draft(self, sizes: list[int], thinning: int) -> Draft:
         settings, strategies = self._runs.settings, self._runs.strategies
@@ -115,7 +115,7 @@ class _Search:
 
     def _at_every_table(self, draft: Draft) -> tuple[bool, ByPlayers]:
         """A rule that differs between the draft's tables takes its value at the largest."""
-        largest = draft.setups[-1].game.rules
+        largest = draft.tables[-1].game.rules
         changed = self._game.with_rules(**{name: largest[name] for name in draft.changed})
         if self._runs.setup.held(changed) != self._held:  # only then is holding a rule part of the change
             changed = changed.with_rules(**self._held)

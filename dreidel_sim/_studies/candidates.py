@@ -1,10 +1,11 @@
 """The rule sets that tune chooses among: those that the user listed, or else the game's own `fixes`."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import combinations, product
 from typing import Any
 
-from .._core.game import Game, check_option_names
+from .._core.game import Fix, Game, check_option_names
 from .._core.options import Scalar
 from .._core.variant_file import flattened
 from .._output.errors import InputError
@@ -23,7 +24,7 @@ from .grid import (
     rule_grid,
     seated,
 )
-from .search import Candidate, Setup
+from .rule_sets import Candidate, TableRules, all_choices
 
 
 class Candidates:
@@ -40,10 +41,10 @@ class Candidates:
 
         self.alternatives = [name for name in rules if len(listed.axes[name]) > 1]
         self.settled = [name for name in rules if name not in self.alternatives]
-        families = [] if self.alternatives or count_line_ups(seats) > 1 else _fixes(game, listed)
-        self.is_search = bool(families)
-        # What the user has set stays as it is, in every family.
-        grids = [listed, *(rule_grid(game, {**family, **listed.axes}) for family in families)]
+        fixes = [] if self.alternatives or count_line_ups(seats) > 1 else _fixes(game, listed)
+        self.is_search = bool(fixes)
+        # What the user has set stays as it is, in every fix.
+        grids = [listed, *(_fitted_grid(game, {**fix, **listed.axes}) for fix in fixes)]
         self._check_vary(vary, grids)
         self.refusals = [refusal for grid in grids for refusal in grid.refusals]
         self._check_every_table_is_legal(grids)
@@ -56,14 +57,11 @@ class Candidates:
         _, _, cases = flattened(game)
         self._selecting = {name for case in cases for name in case.when}  # they pick among a variant's tables
         self._rules = {id(each): each.rules for each in games}  # slow to work out, and wanted often
-        self._setups: dict[object, Setup] = {}
+        self._made: dict[object, TableRules] = {}
         self.all = [each for grid in grids for each in self._candidates(grid, vary)]
         if not self.all:
             raise InputError(f"No rule set is legal at every table. {self.refusals[0]}")
-
-    @property
-    def setups(self) -> list[Setup]:
-        return list(dict.fromkeys(setup for each in self.all for choices in each.choices for setup in choices))
+        self.choices = all_choices(self.all)
 
     def _check_vary(self, vary: Sequence[str], grids: Sequence[RuleGrid]) -> None:
         check_option_names(self._game.name, vary, self._game.options())
@@ -93,28 +91,28 @@ class Candidates:
     def _candidates(self, grid: RuleGrid, vary: Sequence[str]) -> Iterator[Candidate]:
         """One for each value of the rules that are shared, and each choice of which rules are not."""
         own = [name for name, values in grid.axes.items() if name not in self.across and len(values) > 1]
-        last_resort = self.is_search and not vary and len(self.tables) > 1
-        may_vary = [name for name in own if name in vary or (last_resort and _are_amounts(grid.axes[name]))]
+        prefers_same_rules = self.is_search and not vary and len(self.tables) > 1
+        may_vary = [name for name in own if name in vary or (prefers_same_rules and _are_amounts(grid.axes[name]))]
         for varying in _subsets(may_vary):
-            groups: dict[object, Candidate] = {}
+            found: dict[object, Candidate] = {}
             for (rules, game), line_up in product(grid.legal, self._line_ups):
                 shared = (line_up, *_without(rules, [*self.across, *varying]).items())
-                if shared not in groups:
-                    identity = (line_up, *_without(rules, [*self.across, *varying, *vary]).items())
-                    groups[shared] = Candidate(identity, [[] for _ in self.tables], last_resort)
+                if shared not in found:
+                    group = (line_up, *_without(rules, [*self.across, *varying, *vary]).items())
+                    found[shared] = Candidate(group, [[] for _ in self.tables], prefers_same_rules)
                 table = self.tables.index({name: rules[name] for name in self.across})
-                groups[shared].choices[table].append(self._setup(game, table, line_up))
-            yield from (candidate for candidate in groups.values() if all(candidate.choices))
+                found[shared].choices[table].append(self._table_rules(game, table, line_up))
+            yield from (candidate for candidate in found.values() if all(candidate.choices))
 
-    def _setup(self, game: Game, table: int, line_up: LineUp) -> Setup:
-        """Families overlap, and so do candidates. Each setup is made, and measured, once."""
+    def _table_rules(self, game: Game, table: int, line_up: LineUp) -> TableRules:
+        """Fixes overlap, and so do candidates. The same rules are made, and measured, once."""
         rules = self._rules[id(game)]
         key = (line_up, *rules.items())
-        if key not in self._setups:
+        if key not in self._made:
             changes = self._changes(rules, table)
             players: list[LineUp] = [(strategy,) for strategy in self.across_strategies] or [line_up]
-            self._setups[key] = Setup(self.tables[table], rules, changes, [seated(game, each) for each in players])
-        return self._setups[key]
+            self._made[key] = TableRules(self.tables[table], rules, changes, [seated(game, each) for each in players])
+        return self._made[key]
 
     def _changes(self, rules: Rules, table: int) -> Rules:
         """If a variant has 8 laps for two players, then players=2 is a change, and the 8 laps are not."""
@@ -125,7 +123,18 @@ class Candidates:
         return {name: value for name, value in rules.items() if name in moved or value != original[name]}
 
 
-def _fixes(game: Game, listed: RuleGrid) -> Sequence[Mapping[str, Sequence[Any]]]:
+def _fitted_grid(game: Game, fix: Fix) -> RuleGrid:
+    """A rule that is fitted to each table is no axis of the grid."""
+    fitted = {name: fit for name, fit in fix.items() if callable(fit)}
+    grid = rule_grid(game, {name: [None] if name in fitted else values for name, values in fix.items()})
+    legal = []
+    for rules, each in grid.legal:
+        with suppress(InputError):
+            legal.append((rules, each.with_rules(**{name: fit(each) for name, fit in fitted.items()})))
+    return grid._replace(legal=legal)
+
+
+def _fixes(game: Game, listed: RuleGrid) -> Sequence[Fix]:
     """Those of the game with the user's rules set, unless these are legal only with a fix."""
     return (listed.legal[0][1] if listed.legal else game).fixes()
 

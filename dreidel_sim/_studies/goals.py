@@ -63,7 +63,7 @@ class Bound(NamedTuple):
     def nearer_end(self, value: float) -> float:
         return self.least if value - self.least < self.most - value else self.most
 
-    def room(self, value: float) -> float:
+    def slack(self, value: float) -> float:
         """How far inside a value lies: 1 in the middle of a range, 0 at an end, and less outside."""
         end = self.nearer_end(value)
         half_width = (self.most - self.least) / 2
@@ -119,7 +119,7 @@ class Goal(NamedTuple):
             result, key = found
             estimate = result.estimates[key]
             excess = self.bound.excess(estimate)
-            return round(excess.value, 9), excess.high > 0, -round(self.bound.room(estimate.value), 9)
+            return round(excess.value, 9), excess.high > 0, -round(self.bound.slack(estimate.value), 9)
 
         return max(((result, key) for result in results for key in self.keys(result)), key=badness, default=None)
 

@@ -19,8 +19,9 @@ from .candidates import Candidates
 from .goals import Goal, read_requirements, read_targets
 from .grid import Question
 from .panels import MISSING, MOST_CURVES, Factor, Figures, panels_for, study_chart
+from .rule_sets import RuleSet, TableRules
 from .runner import Runner
-from .search import Draft, Search, Setup
+from .search import Search
 from .study import Study, even_share
 from .tuning_text import TuningText
 
@@ -40,8 +41,8 @@ class Tuning(Study):
     ) -> None:
         self._question = question
         self._candidates = Candidates(question, _names(vary))
-        self.setups = self._candidates.setups
-        super().__init__(question, [cell for setup in self.setups for cell in setup.cells])
+        self.choices = self._candidates.choices
+        super().__init__(question, [cell for table in self.choices for cell in table.cells])
         # A game may have an option of either name, which keeps its column.
         self._own_columns = [f"tune_{name}" if name in self.rule_names else name for name in ("meets", "changes")]
         self.extra_columns = (*self.extra_columns, *self._own_columns)
@@ -56,30 +57,32 @@ class Tuning(Study):
             self.watch(goal.figure, goal.bound, "target")
         self._top: int = Whole(1, MAX_CELLS).check("top", top)
         self._destination = None if save is None else check_destination(save, question.game, question.folder)
-        self.best: list[Draft] = []
+        self.best: list[RuleSet] = []
         self.ranks: list[int] = []
 
     def _measure(self, runner: Runner) -> None:
         search = Search(runner, self.requirements, self.targets)
         self.best = search.best(self._candidates.all, self._top)
-        self.results = list({id(result): result for draft in self.best for result in draft.results}.values())
+        self.results = list({id(result): result for rule_set in self.best for result in rule_set.results}.values())
         # With no requirement to meet, a change is no cost: only the targets rank.
-        merits = [search.merit(draft) for draft in self.best]
-        keys: Sequence[object] = merits if self.requirements else [merit.miss for merit in merits]
+        sort_keys = [search.sort_key(rule_set) for rule_set in self.best]
+        keys: Sequence[object] = sort_keys if self.requirements else [key.miss for key in sort_keys]
         self.ranks = [keys.index(key) + 1 for key in keys]
         if self._destination and self.best[0].meets:
             self._save(self.best[0], self._destination)
 
-    def _save(self, draft: Draft, path: PathLike) -> None:
+    def _save(self, rule_set: RuleSet, path: PathLike) -> None:
         game = self._question.game
         title = f"{game.title}, {'retuned' if game.variant else 'second draft'}"
-        save_variant(path, title, game, [(setup.table, setup.rules) for setup in draft.setups], self._question.folder)
+        save_variant(
+            path, title, game, [(table.across, table.rules) for table in rule_set.tables], self._question.folder
+        )
 
     def rows(self) -> Iterator[Row]:
-        for rank, draft in zip(self.ranks, self.best, strict=True):
-            standing = {"miss": draft.miss.value if self.targets else math.nan, "rank": rank}
-            standing.update(zip(self._own_columns, (draft.meets, len(draft.changed)), strict=True))
-            for result in draft.results:
+        for rank, rule_set in zip(self.ranks, self.best, strict=True):
+            standing = {"miss": rule_set.miss.value if self.targets else math.nan, "rank": rank}
+            standing.update(zip(self._own_columns, (rule_set.meets, len(rule_set.changed)), strict=True))
+            for result in rule_set.results:
                 yield from (row | standing for row in self.shown(result).tidy_rows())
 
     @property
@@ -91,7 +94,7 @@ class Tuning(Study):
         return self.text.body()
 
     def _effort(self) -> str:
-        screened = sum(len(setup.cells) for setup in self.setups if setup.effort)
+        screened = sum(len(table.cells) for table in self.choices if table.effort)
         return f"{screened:,} screened; of the best, {super()._effort()}"
 
     def warnings(self) -> list[str]:
@@ -103,20 +106,20 @@ class Tuning(Study):
         return [*self.text.notes(), *super().notes()]
 
     def plot(self) -> Chart:
-        drafts = self.best[:MOST_CURVES] if self._candidates.across else self.best
-        setups = [setup for draft in drafts for setup in draft.setups]
+        rule_sets = self.best[:MOST_CURVES] if self._candidates.across else self.best
+        tables = [table for rule_set in rule_sets for table in rule_set.tables]
         names = [
-            f"{number}. {self.text.choice(draft, settled=False)}"
-            for number, draft in enumerate(drafts, 1)
-            for _ in draft.setups
+            f"{number}. {self.text.choice(rule_set, settled=False)}"
+            for number, rule_set in enumerate(rule_sets, 1)
+            for _ in rule_set.tables
         ]
         x = None
         if len(self._candidates.across) == 1:
             (name,) = self._candidates.across
-            x = Factor(name, [setup.table[name] for setup in setups])
+            x = Factor(name, [table.across[name] for table in tables])
         elif self._candidates.across:
             x = Factor(
-                listing(self._candidates.across), [", ".join(map(as_text, each.table.values())) for each in setups]
+                listing(self._candidates.across), [", ".join(map(as_text, each.across.values())) for each in tables]
             )
 
         goals = {goal.figure: goal for goal in (*self.targets, *self.requirements)}
@@ -127,12 +130,12 @@ class Tuning(Study):
             if figure in goals:
                 points = [
                     Figures({figure.seat: _worst(goals[figure], each)}, even_share(each.game, metric))
-                    for each in setups
+                    for each in tables
                 ]
-                if len(goals[figure].keys(setups[0].results[0])) > 1 or self._candidates.across_strategies:
+                if len(goals[figure].keys(tables[0].results[0])) > 1 or self._candidates.across_strategies:
                     metric = metric._replace(title=f"{metric.title or metric.help}, at its worst")
             else:
-                points = [self.point(setup.results[0], metric) for setup in setups]
+                points = [self.point(table.results[0], metric) for table in tables]
             panels += panels_for(metric, points, x, Factor("", names), marks)
         if self.best[0].meets and not self.best[0].changed:
             title = f"{self.game.title}: the rules as given are best"
@@ -143,8 +146,8 @@ class Tuning(Study):
         return study_chart(title, panels, self.heading())
 
 
-def _worst(goal: Goal, setup: Setup) -> Estimate:
-    found = goal.worst_figure(setup.results)
+def _worst(goal: Goal, table: TableRules) -> Estimate:
+    found = goal.worst_figure(table.results)
     return found[0].estimates[found[1]] if found else MISSING
 
 
@@ -163,13 +166,13 @@ def best_change(
     pace: float | None = None,
     thinning: int = 25,
     **settings: Any,
-) -> tuple[Draft, Sequence[str]]:
+) -> tuple[RuleSet, Sequence[str]]:
     """The least change among the game's `fixes` that meets `require`, or else the nearest and where it falls short.
 
     It spends `thinning` times fewer trials than tune. The settings are a `Runner`'s.
     """
     study = Tuning(Question(game, strategies, across=across, pace=pace), require=require, top=1)
-    for setup in study.setups:
-        setup.cells = [cell._replace(budget=cell.budget.divided(thinning)) for cell in setup.cells]
+    for table in study.choices:
+        table.cells = [cell._replace(budget=cell.budget.divided(thinning)) for cell in table.cells]
     study.conduct(**settings)
     return study.best[0], study.text.shortfalls(study.best[0])

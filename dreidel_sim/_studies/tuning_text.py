@@ -16,7 +16,7 @@ from .._output.words import as_text, many, rule_text
 from .candidates import Candidates
 from .goals import Goal
 from .grid import Rules, line_up_text
-from .search import Draft, Setup
+from .rule_sets import RuleSet, TableRules
 
 _MOST_SHORTFALLS = 12
 
@@ -26,41 +26,41 @@ class TuningText:
     candidates: Candidates
     requirements: Sequence[Goal]
     targets: Sequence[Goal]
-    best: Sequence[Draft]
+    best: Sequence[RuleSet]
     ranks: Sequence[int]
     picked: Sequence[MetricKey]  # the figures that were asked for
     destination: Path | None  # where the best was to be saved
 
     @property
     def _game(self) -> Game:
-        return self.best[0].setups[0].game
+        return self.best[0].tables[0].game
 
-    def choice(self, draft: Draft, settled: bool = True) -> str:
+    def choice(self, rule_set: RuleSet, settled: bool = True) -> str:
         """A rule set as one would type it. A rule that varies has its values in the order of the tables.
 
         Without `settled`, it leaves out the changes that the user made for every rule set.
         """
-        rules = draft.setups[0].rules
-        names = [name for name in draft.changed if settled or name not in self.candidates.settled]
+        rules = rule_set.tables[0].rules
+        names = [name for name in rule_set.changed if settled or name not in self.candidates.settled]
         if not self.candidates.is_search:  # an alternative that happens to be the rule as given is still a choice
             names = [name for name in rules if name in self.candidates.alternatives or name in names]
         values = {}
         for name in names:
-            by_table = [as_text(setup.rules[name]) for setup in draft.setups]
+            by_table = [as_text(table.rules[name]) for table in rule_set.tables]
             values[name] = ",".join(by_table) if len(set(by_table)) > 1 else by_table[0]
         if self.candidates.chooses_strategies:
-            values["strategies"] = line_up_text(draft.setups[0].cells[0].labels)
+            values["strategies"] = line_up_text(rule_set.tables[0].cells[0].labels)
         return rule_text(values) or "the rules as given"
 
-    def wording(self, draft: Draft) -> str:
+    def wording(self, rule_set: RuleSet) -> str:
         """What a rule set changes, in the table's words."""
-        game = draft.setups[0].game
-        parts = [game.rule_wording(name) for name in draft.shared]
-        for name in draft.varied:
-            values = [as_text(setup.rules[name]) for setup in draft.setups]
+        game = rule_set.tables[0].game
+        parts = [game.rule_wording(name) for name in rule_set.shared]
+        for name in rule_set.varied:
+            values = [as_text(table.rules[name]) for table in rule_set.tables]
             parts.append(f"{name.replace('_', ' ')} by table ({', '.join(values)})")
         if self.candidates.chooses_strategies:
-            parts.append(f"playing {line_up_text(draft.setups[0].cells[0].labels)}")
+            parts.append(f"playing {line_up_text(rule_set.tables[0].cells[0].labels)}")
         return "; ".join(parts) or "the rules as given"
 
     def _place(self, result: Measurement) -> Rules:
@@ -70,11 +70,11 @@ class TuningText:
             place["strategies"] = line_up_text(result.strategies)
         return place
 
-    def shortfalls(self, draft: Draft) -> list[str]:
+    def shortfalls(self, rule_set: RuleSet) -> list[str]:
         """Which requirement fails, where, and by how much."""
         lines = []
         for goal in self.requirements:
-            for result in draft.results:
+            for result in rule_set.results:
                 found = goal.worst_figure([result])
                 if found and goal.distance(result).high > 0:
                     lines.append(self._shortfall(goal, *found))
@@ -93,7 +93,7 @@ class TuningText:
         return f"{key} is {value} ({interval}){where}: too close to call against {goal.bound}; {doubt}."
 
     def body(self) -> list[str]:
-        best, tried = self.best[0], len({each.identity for each in self.candidates.all})
+        best, tried = self.best[0], len({each.group for each in self.candidates.all})
         if not self.requirements:
             lines = [f"Nearest to the targets, of {tried:,} tried: {self.choice(best)}"]
         elif best.meets:
@@ -112,7 +112,7 @@ class TuningText:
         shortfalls = self.shortfalls(best)
         if len(shortfalls) > _MOST_SHORTFALLS:
             shortfalls[_MOST_SHORTFALLS:] = [f"and {len(shortfalls) - _MOST_SHORTFALLS:,} more."]
-        verb = "meets" if any(setup.fails for setup in best.setups) else "could be shown to meet"
+        verb = "meets" if any(table.fails for table in best.tables) else "could be shown to meet"
         lines = [f"No rule set {verb} every requirement. The nearest is {self.choice(best)}, where:"]
         lines += [f"  {line}" for line in shortfalls]
         if self.destination:
@@ -120,20 +120,20 @@ class TuningText:
             lines.append(f"Nothing was saved{kept}.")
         return lines
 
-    def _table_by_table(self, draft: Draft) -> str:
+    def _table_by_table(self, rule_set: RuleSet) -> str:
         """One rule set's figures: a goal's for its worst seat, and all that were picked."""
         goals = {goal.figure: goal for goal in (*self.targets, *self.requirements)}
         rows = []
         for figure in dict.fromkeys([*self.picked, *goals]):
-            for result in draft.results:
+            for result in rule_set.results:
                 if figure in goals and figure not in self.picked:
                     found = goals[figure].worst_figure([result])
                     keys = [found[1]] if found else []
                 else:
                     keys = [MetricKey(*key) for key in result.estimates if figure.covers(key)]
-                place = [*self._place(result).values(), *(result.rules[name] for name in draft.varied)]
+                place = [*self._place(result).values(), *(result.rules[name] for name in rule_set.varied)]
                 rows += [(key, *place, *rounded(result.estimates[key])) for key in keys]
-        return aligned(("metric", *self._place(draft.results[0]), *draft.varied, "value", "95% interval"), rows)
+        return aligned(("metric", *self._place(rule_set.results[0]), *rule_set.varied, "value", "95% interval"), rows)
 
     def _ranking(self) -> str:
         """Each rule set's worst figure for each goal."""
@@ -142,10 +142,10 @@ class TuningText:
         goes_across = len(self.best[0].results) > 1
         header = ["rank", "choice", "meets", "metric", "goal", "value", "95% interval", "worst with"]
         rows = []
-        for rank, draft in zip(self.ranks, self.best, strict=True):
-            first: list[Any] = [rank, self.choice(draft, settled=False), "yes" if draft.meets else "no"]
+        for rank, rule_set in zip(self.ranks, self.best, strict=True):
+            first: list[Any] = [rank, self.choice(rule_set, settled=False), "yes" if rule_set.meets else "no"]
             for goal, wanted in goals:
-                found = goal.worst_figure(draft.results)
+                found = goal.worst_figure(rule_set.results)
                 if found:
                     result, key = found
                     rows.append([*first, key, wanted, *rounded(result.estimates[key]), rule_text(self._place(result))])
@@ -183,15 +183,15 @@ class TuningText:
                 yield "Ranks 1 and 2 are too close to call; a larger -n may tell them apart."
 
     def _left_out(self) -> Iterator[str]:
-        refused = [setup for setup in self.candidates.setups if setup.refusal]
+        refused = [table for table in self.candidates.choices if table.refusal]
         if refused:
-            example = f"With {self._setup_text(refused[0])}: {refused[0].refusal}"
+            example = f"With {self._table_text(refused[0])}: {refused[0].refusal}"
             yield f"Left out: {many(len(refused), 'combination')} that could not be measured. {example}"
         illegal = self.candidates.refusals
         if illegal and not self.candidates.is_search:
             yield f"Left out: {many(len(illegal), 'combination')} that the game does not allow. {illegal[0]}"
 
-    def _setup_text(self, setup: Setup) -> str:
-        labels = line_up_text(setup.cells[0].labels)
+    def _table_text(self, table: TableRules) -> str:
+        labels = line_up_text(table.cells[0].labels)
         strategies = {"strategies": labels} if self.candidates.chooses_strategies else {}
-        return rule_text(setup.table | setup.changes | strategies) or "the rules as given"
+        return rule_text(table.across | table.changes | strategies) or "the rules as given"
