@@ -1,6 +1,7 @@
 """The two ways to measure a match: simulate it, or solve it."""
 
 import math
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -18,12 +19,14 @@ from .strategies import Strategies, assign
 
 PRECISION_CAP = 1000  # times the default number of trials
 TAIL = 1e-12  # an exact distribution ends once less than this is left
+USUAL_MARGIN, LEAST_MARGIN = 0.02, 0.002  # of a metric that is measured apart
 _UNKNOWN = Estimate(math.nan, math.nan, -math.inf, math.inf)
 
 
 def _metrics_of(match: Match, asked: Sequence[Metric]) -> list[Metric]:
     """What a result holds: the game's metrics, less those that nobody requested, and then the derived ones."""
-    declared = [metric for metric in match.game.metrics() if not metric.on_request or metric.name in match.requested]
+    requested = match.requested | {metric.name for metric in asked if metric.method}
+    declared = [metric for metric in match.game.metrics() if not metric.on_request or metric.name in requested]
     return declared + [metric for metric in asked if metric.derivation]
 
 
@@ -103,6 +106,29 @@ def _is_precise(estimates: Mapping[Key, Estimate], precision: Mapping[MetricKey,
     )
 
 
+def estimate_apart(
+    match: Match, metric: Metric, seed: int, threads: int, margin: float = USUAL_MARGIN, stream: int = 0
+) -> Estimate:
+    """Simulate a metric that has a `method`, on random numbers that nothing else draws."""
+    assert metric.method
+    seeds = np.random.SeedSequence(seed, spawn_key=(stream, zlib.crc32(metric.name.encode()), 0))
+    return metric.method.simulate(match, max(margin, LEAST_MARGIN), seeds, threads)
+
+
+def _margin_apart(metric: Metric, n: int | None, precision: Mapping[MetricKey, float]) -> float:
+    """A short run is asked for to get a rough answer soon, so it loosens the margin."""
+    return max(precision.get(MetricKey(metric.name), USUAL_MARGIN), 2 / math.sqrt(n) if n else 0)
+
+
+def _wide_notes(apart: Mapping[Key, Estimate], margins: Mapping[str, float]) -> list[str]:
+    return [
+        f"{name} is known only to ±{estimate.margin:.3f}, since some chances lie too near its bound for play to "
+        "tell on which side. The exact solver can."
+        for (name, _), estimate in apart.items()
+        if estimate.margin > 1.1 * max(margins[name], LEAST_MARGIN)
+    ]
+
+
 def simulate_match(
     match: Match,
     n: int | None,
@@ -117,10 +143,13 @@ def simulate_match(
     The result holds the game's metrics, and those `asked` for. The match must be bound with `on_request(asked)`.
     """
     precision = precision or {}
-    n = n or match.default_trials * (PRECISION_CAP if precision else 1)
     named = {metric.name for metric in asked}
     asked = (*asked, *find_metrics(match.game, [goal for goal in precision if goal.metric not in named]))
-    watched = [metric for metric in asked if any(goal.metric == metric.name for goal in precision)]
+    margins = {metric.name: _margin_apart(metric, n, precision) for metric in asked if metric.method}
+    watched = [
+        metric for metric in asked if not metric.method and any(goal.metric == metric.name for goal in precision)
+    ]
+    n = n or match.default_trials * (PRECISION_CAP if watched else 1)
 
     def is_enough(tally: Tally, done: int) -> bool:
         evidence = match.evidence(tally, done)
@@ -131,22 +160,29 @@ def simulate_match(
         never_varied = any(each.stderr == 0 for each in estimates.values())
         return done >= match.default_trials or not (never_varied or _open_ended_means(watched, evidence))
 
-    tally, trials = run_blocks(match, n, seed, stream, threads, is_enough if precision else None)
+    tally, trials = run_blocks(match, n, seed, stream, threads, is_enough if watched else None)
     evidence = match.evidence(tally, trials)
     metrics = _metrics_of(match, asked)
-    estimates = _estimates(metrics, evidence)
+    apart: dict[Key, Estimate] = {
+        (metric.name, None): estimate_apart(match, metric, seed, threads, margins[metric.name], stream)
+        for metric in metrics
+        if metric.method
+    }
+    estimates = _estimates(metrics, evidence) | apart
     histograms = _histograms(evidence)
     details = dict(match.details)
     if precision:
         details["precision_reached"] = _is_precise(estimates, precision)
-        if not details["precision_reached"]:
+        if not _is_precise(_estimates(watched, evidence), precision):
             note(f"the precision was not reached at the cap of {n:,} {match.game.unit}. A larger n raises the cap.")
+        elif not details["precision_reached"]:
+            note(f"the precision was not reached. The finest is ±{LEAST_MARGIN}, or ±2 ÷ √n if n is given.")
     return Measurement(
         game=match.game,
         strategies=match.strategies,
         trials=trials,
         seed=seed,
-        notes=(*match.notes, *_heavy_tail_notes(match.game, metrics, evidence)),
+        notes=(*match.notes, *_heavy_tail_notes(match.game, metrics, evidence), *_wide_notes(apart, margins)),
         details=details,
         estimates=estimates,
         outcomes={key: histograms[key].counts for key in estimates if key in histograms},
@@ -154,11 +190,18 @@ def simulate_match(
     )
 
 
+def exact_cost(match: Match, asked: Sequence[Metric] = ()) -> int:
+    """Steps of arithmetic that `solve_match` needs. Raises Unsolvable past the solvers' limits."""
+    # The methods of one kind share their work.
+    methods = {type(metric.method): metric.method for metric in asked if metric.method}
+    return match.exact_cost() + sum(method.exact_cost(match) for method in methods.values())
+
+
 def solve_match(match: Match, distributions: bool = True, asked: Sequence[Metric] = ()) -> Measurement:
     """The exact figures. A percentile that is `asked` for is worked out with or without `distributions`."""
     percentiles = [metric for metric in asked if metric.percent]
     with offering_a_way_out(match.game, match.strategies, asked):
-        match.exact_cost()
+        exact_cost(match, asked)
         solution = match.solve(distributions or bool(percentiles))
         histograms: dict[Key, Histogram] = {
             (name, None): _exact_histogram(chances, solution.lowest.get(name, 0))
@@ -168,6 +211,7 @@ def solve_match(match: Match, distributions: bool = True, asked: Sequence[Metric
             if metric.by_seat or (metric.source.name, None) not in histograms:
                 raise Unsolvable(f"The solver does not give the distribution that {metric.name} needs.")
         means = {key: Estimate.exact(float(value)) for key, value in solution.values.items()}
+        means |= {(each.name, None): Estimate.exact(each.method.solve(match)) for each in asked if each.method}
         estimates = _figures(_metrics_of(match, asked), means, histograms)
 
     outcomes = {key: histograms[key].counts for key in estimates if distributions and key in histograms}
@@ -206,7 +250,7 @@ def solve_if_cheap(
     """None if there is no exact answer to all that is asked, or if its `exact_cost` is over the budget."""
     try:
         match.game.check_solvable()
-        return solve_match(match, distributions, asked) if match.exact_cost() <= budget else None
+        return solve_match(match, distributions, asked) if exact_cost(match, asked) <= budget else None
     except Unsolvable:
         return None
 

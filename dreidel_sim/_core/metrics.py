@@ -1,7 +1,11 @@
 """Metrics, declared once: tables, charts, sentences and goals all read these."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
+
+from numpy.random import SeedSequence
+
+from .statistics import Estimate
 
 Key = tuple[str, int | None]  # a metric's name, and its seat or None for the table
 
@@ -33,6 +37,18 @@ class Derivation(NamedTuple):
         return 1 if self.pace is None else self.pace / 60
 
 
+class Method(Protocol):
+    """The code of a metric that is measured apart, by runs of its own. So asking for it changes no other figure."""
+
+    def exact_cost(self, match: Any) -> int:
+        """As a match's."""
+
+    def solve(self, match: Any) -> float: ...
+
+    def simulate(self, match: Any, margin: float, seeds: SeedSequence, threads: int) -> Estimate:
+        """It runs until its interval is within the margin, if it can be."""
+
+
 class Metric(NamedTuple):
     name: str
     help: str
@@ -42,6 +58,7 @@ class Metric(NamedTuple):
     unit: str = ""  # of an amount, as "gelt" or "spins"
     title: str = ""  # its name in a sentence or over a chart, as "gap between the seats"
     on_request: bool = False  # measured only when asked for, since it slows a run
+    method: Method | None = None  # None for a metric that the match itself measures
     derivation: Derivation | None = None  # None for every metric that a game declares
 
     @property

@@ -110,4 +110,4 @@ def find_metrics(game: Game, keys: Iterable[MetricKey], pace: float = DEFAULT_PA
 
 def on_request(asked: Iterable[Metric]) -> list[str]:
     """What `Game.bind` must be told to measure, so that these metrics can be given."""
-    return sorted({metric.source.name for metric in asked if metric.source.on_request})
+    return sorted({metric.source.name for metric in asked if metric.source.on_request and not metric.method})

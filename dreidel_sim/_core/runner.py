@@ -1,7 +1,7 @@
 """A run is a sum of fixed blocks, so its result is the same on any number of threads, in flat memory."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._output.progress import progress
-from .game import Match, Tally
+from .game import Array, Match, Tally
 from .workers import Threads, side_by_side
 
 _RAMP = 5  # the first blocks are short, so that small runs use every core and --precision overshoots little
@@ -25,13 +25,11 @@ def block_sizes(n: int, full: int) -> Iterator[int]:
         halvings = max(0, halvings - 1)
 
 
-def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Generator[Tally, None, None]:
+def run_jobs(blocks: Iterable[Callable[[Array], Any]], threads: int, compiled: bool) -> Generator[Any, None, None]:
+    """What each block returns, in order. A block is given the flag that halts it."""
     halt = np.zeros(1, np.int64)
-    jobs = (
-        partial(match.run_block, np.random.SeedSequence(seed, spawn_key=(stream, index)), size, halt)
-        for index, size in enumerate(block_sizes(n, match.block_size))
-    )
-    if not match.compiled:  # threads would only fight over the GIL, and users' code may not expect them
+    jobs = (partial(block, halt) for block in blocks)
+    if not compiled:  # threads would only fight over the GIL, and users' code may not expect them
         yield from (job() for job in jobs)
         return
     # Even one thread is a worker: this one stays free to hear Ctrl-C and halt the kernels.
@@ -40,6 +38,14 @@ def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Gener
             yield from side_by_side(pool, jobs, ahead=3 * threads)
         finally:
             halt[0] = 1
+
+
+def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Generator[Tally, None, None]:
+    blocks = (
+        partial(match.run_block, np.random.SeedSequence(seed, spawn_key=(stream, index)), size)
+        for index, size in enumerate(block_sizes(n, match.block_size))
+    )
+    return run_jobs(blocks, threads, match.compiled)
 
 
 def add(total: Tally, block: Tally) -> Tally:

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from .._output.errors import Unsolvable
 from .intervals import Z95, binomial_quantile, student, wilson
-from .metrics import Key
 
 ROUNDING = 1e-9  # exact figures that are closer than this are the same
 _FAR = 50  # standard deviations
@@ -302,7 +301,7 @@ class Gap:
         return Estimate(value, stderr, max(0.0, low), min(1.0, high))
 
 
-def win_shares(wins: NDArray[Any], seats: int) -> dict[Key, Evidence]:
+def win_shares(wins: NDArray[Any], seats: int) -> dict[tuple[str, int | None], Evidence]:
     """`win_share` and `seat_gap`, from the count of games won by each set of seats (a bit for each)."""
     winners = np.flatnonzero(wins)
     is_winner = (winners[:, None] >> np.arange(seats)) & 1  # [set of winners, seat]
@@ -311,7 +310,7 @@ def win_shares(wins: NDArray[Any], seats: int) -> dict[Key, Evidence]:
     n = int(wins.sum())
     totals = weighted.sum(axis=0).tolist()
     products = (weighted[:, :, None] * shares[:, None, :]).sum(axis=0).tolist()
-    evidence: dict[Key, Evidence] = {("seat_gap", None): Gap(n, totals, products)}
+    evidence: dict[tuple[str, int | None], Evidence] = {("seat_gap", None): Gap(n, totals, products)}
     for seat in range(seats):
         evidence["win_share", seat + 1] = Mean(n, totals[seat], products[seat][seat], 0, 1)
     return evidence

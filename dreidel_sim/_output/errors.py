@@ -23,6 +23,10 @@ class Unsolvable(InputError):
         self.instead = tuple(instead)
 
 
+class Endless(InputError):
+    """These rules and strategies make a game that does not end."""
+
+
 class ExpectationError(AssertionError):
     """An experiment's result has drifted outside what its file expects."""
 
@@ -45,9 +49,9 @@ def unknown(what: str, name: object, known: Iterable[str]) -> InputError:
     return InputError(f"Unknown {what} '{name}'.{hint}{choices}")
 
 
-def endless(draws: str, advice: str) -> InputError:
+def endless(draws: str, advice: str) -> Endless:
     """The error for a game that passes the limit on draws."""
-    return InputError(
+    return Endless(
         f"One game passed {MAX_DRAWS:,} {draws} (a million draws) without ending, so the run was stopped: "
         f"these rules and strategies are endless in practice. {advice}"
     )

@@ -90,7 +90,7 @@ class _RankChain:
         return self._moves[source]
 
 
-def _seat_chain(game: TrapsRules) -> tuple[list[Seats], Array]:
+def seat_chain(game: TrapsRules) -> tuple[list[Seats], Array]:
     """Every way that the seats can stand, and where each effect takes each, shaped (effects, seats)."""
     keep_tripper = rules.tripper_matters(game)
     states = [rules.new_table(game).seats]
@@ -111,7 +111,7 @@ def _seat_chain(game: TrapsRules) -> tuple[list[Seats], Array]:
 def _follow_chain(game: TrapsRules) -> tuple[dict[Seats, float], Array]:
     """The chance of each finished game, and of each length."""
     rank_chain = _RankChain(game)
-    states, seat_moves = _seat_chain(game)
+    states, seat_moves = seat_chain(game)
     is_over = np.array([seats.over for seats in states])
     ends, lengths = np.zeros(len(states)), [0.0]
     ranks, seats = np.array([0]), np.array([0])  # the numbers of the rows and columns of `mass`

@@ -16,6 +16,7 @@ from ..._core.jit import Array, aligned_zeros, halted, inlined, inner, lean, uns
 from ..._core.streams import fill
 from ..._output.errors import InputError
 from .options import TrapsRules
+from .rules import Ending
 
 WIDTH = 256  # games side by side
 _MAX_STEPS = 8192  # the longest legal game (10 players, 10 markers, a d3) takes a few hundred rolls
@@ -57,13 +58,15 @@ class _Setup(NamedTuple):
     trapped_on_trap: bool
 
 
+def _setup(game: TrapsRules) -> _Setup:
+    return _Setup(game.players, game.markers, game.die, game.refund and game.markers > 1, game.on_trap == "trapped")
+
+
 def simulate(game: TrapsRules, stream: Array, n: int, halt: Array) -> TrapsTally:
-    refund = game.refund and game.markers > 1
-    setup = _Setup(game.players, game.markers, game.die, refund, game.on_trap == "trapped")
     endings = np.zeros((game.players * _PAIR, game.players * _PAIR), np.int64)
     lengths = np.zeros(_MAX_STEPS, np.int64)
     games, wide, words = new_batch(game)
-    if not _play_games(setup, stream, games, wide, words, n, halt, endings, lengths):
+    if not _play_games(_setup(game), stream, games, wide, words, n, halt, endings, lengths):
         raise InputError(f"One game passed {_MAX_STEPS:,} rolls without ending, so the run was stopped.")
     return TrapsTally(endings.reshape(game.players, _PAIR, game.players, _PAIR), lengths)
 
@@ -172,6 +175,14 @@ def _locate_endings(setup: _Setup, games: Array) -> None:
             games[END_COLUMN + game] |= second & -small(tripped)
 
 
+@inlined
+def _begin(setup: _Setup, games: Array) -> None:
+    games[TRIP : TRIP + WIDTH] = games[TRAP : TRAP + WIDTH] = setup.die  # above every roll
+    games[IN_PLAY : IN_PLAY + WIDTH] = (1 << setup.players) - 1
+    games[OWED:MARKERS] = 0  # the holder and tripper are set before any game ends
+    games[MARKERS:] = setup.markers
+
+
 @lean
 def _play_games(
     setup: _Setup,
@@ -186,10 +197,7 @@ def _play_games(
 ) -> bool:
     """Add `n` games to the counts. False if it was halted, or a game outgrew `lengths`."""
     for done in range(0, n, WIDTH):
-        games[TRIP : TRIP + WIDTH] = games[TRAP : TRAP + WIDTH] = setup.die  # above every roll
-        games[IN_PLAY : IN_PLAY + WIDTH] = (1 << setup.players) - 1
-        games[OWED:MARKERS] = 0  # the holder and tripper are set before any game ends
-        games[MARKERS:] = setup.markers
+        _begin(setup, games)
         wide[LENGTH:] = 0
         going, step = True, 0
         while going:
@@ -207,3 +215,67 @@ def _play_games(
             endings[unsigned(games[END_ROW + game]), unsigned(games[END_COLUMN + game])] += 1
             lengths[unsigned(wide[LENGTH + game] + games[RECENT_ROLLS + game])] += 1
     return True
+
+
+@lean
+def _roll_in_all(
+    setup: _Setup, stream: Array, batches: Array, going: Array, wide: Array, words: Array, seat: int
+) -> None:
+    for batch in range(len(batches)):
+        if going[batch]:
+            deal(stream, setup.die, batches[batch], wide, words)
+            going[batch] = _roll(setup, batches[batch], seat)
+            if not going[batch]:
+                _locate_endings(setup, batches[batch])
+
+
+def _state_stretches(game: TrapsRules) -> Array:
+    """Which stretches hold a game's *state*: all that decides how it goes on."""
+    starts = [TRIP, TRAP, HOLDER, TRIPPER, IN_PLAY, OWED, *range(MARKERS, MARKERS + game.players * WIDTH, WIDTH)]
+    return np.array(starts) // WIDTH
+
+
+def opening(game: TrapsRules) -> Array:
+    """The state in which a game begins."""
+    games = new_batch(game)[0]
+    _begin(_setup(game), games)
+    state: Array = games[_state_stretches(game) * WIDTH]
+    return state
+
+
+def ending_of(game: TrapsRules, number: int) -> Ending:
+    return Ending(*map(int, np.unravel_index(number, (game.players, _PAIR, game.players, _PAIR))))
+
+
+class GamesInPlay:
+    """Any number of games, each from a state of its own, which are played one roll at a time."""
+
+    def __init__(self, game: TrapsRules, states: Array) -> None:
+        self._setup, self._count, self._stretches = _setup(game), len(states), _state_stretches(game)
+        batch, self._wide, self._words = new_batch(game)
+        batches = -(-len(states) // WIDTH)
+        self._batches = aligned_zeros(batches * len(batch), batch.dtype).reshape(batches, -1)
+        self._by_stretch = self._batches.reshape(batches, -1, WIDTH)
+        self._going = np.ones(batches, bool)
+        filled = np.pad(states, ((0, batches * WIDTH - len(states)), (0, 0)))  # with games that nobody is in
+        self._by_stretch[:, self._stretches] = filled.reshape(batches, WIDTH, -1).transpose(0, 2, 1)
+
+    def _of_each_game(self, start: int) -> Array:
+        return self._batches[:, start : start + WIDTH].ravel()[: self._count].astype(np.int64)
+
+    @property
+    def are_going(self) -> bool:
+        return bool(self._going.any())
+
+    def about_to_roll(self, seat: int) -> tuple[Array, Array]:
+        """The games in which this seat will roll, and their states."""
+        in_play = self._of_each_game(IN_PLAY)
+        games = np.flatnonzero((in_play >> seat & 1 == 1) & (in_play != 1 << seat))
+        return games, self._by_stretch[games // WIDTH, :, games % WIDTH][:, self._stretches]
+
+    def roll(self, stream: Array, seat: int) -> None:
+        _roll_in_all(self._setup, stream, self._batches, self._going, self._wide, self._words, seat)
+
+    def endings(self) -> Array:
+        """Once all are over: for each game, a number for `ending_of`."""
+        return self._of_each_game(END_ROW) * self._setup.players * _PAIR + self._of_each_game(END_COLUMN)

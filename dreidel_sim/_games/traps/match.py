@@ -1,6 +1,7 @@
 """Trips and Traps as the rest of the toolkit runs it."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from . import rules
 from .kernel import TrapsTally, simulate
 from .options import TrapsRules
 from .play import Roll, play_game, random_rolls, read_rolls
+from .tension import TrapsTension
 
 _MAX_COST = 60_000_000_000
 
@@ -26,6 +28,10 @@ class TrapsMatch(Match):
     @property
     def fingerprint(self) -> str:
         return self._digest()
+
+    @cached_property
+    def tension(self) -> TrapsTension:
+        return TrapsTension(self.game)
 
     def run_block(self, seed: np.random.SeedSequence, n: int, halt: Array) -> TrapsTally:
         return simulate(self.game, new_stream(seed), n, halt)
@@ -44,8 +50,7 @@ class TrapsMatch(Match):
 
     def exact_cost(self) -> int:
         game = self.game
-        watched = 3 if rules.tripper_matters(game) else 2  # the roller, the holder and perhaps the tripper
-        states = (game.markers + 1) ** game.players * game.players**watched
+        states = rules.ways_to_stand(game)
         rolls = 25 + game.players * game.markers
         cost = (states + 400) * (30_000 + 200 * rolls * min(rolls, game.die))
         if cost > _MAX_COST:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..._core.game import DeclaredGame
 from ..._core.metrics import SEAT_GAP, Metric
 from ..._core.options import Choice, Flag, Whole, option
+from ..._core.tension import TENSION_METRICS
 
 _REFUNDS = {
     True: "the trap's holder, if down to one marker, getting one back when another player loses one",
@@ -51,4 +52,5 @@ class TrapsRules(DeclaredGame):
                 "no_winner_rate", "share of games that nobody wins", share=True, title="share of games with no winner"
             ),
             Metric("rolls", "rolls in a game", distribution=True, unit="rolls", title="length of a game"),
+            *TENSION_METRICS,
         )

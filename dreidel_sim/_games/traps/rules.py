@@ -103,3 +103,9 @@ def tripper_matters(game: TrapsRules) -> bool:
         if len({winner(game, ending.seats(game.players)) for ending in endings}) > 1:
             return True
     return False
+
+
+def ways_to_stand(game: TrapsRules) -> int:
+    """About how many `Seats` a solver must tell apart."""
+    watched = 3 if tripper_matters(game) else 2  # the roller, the holder and perhaps the tripper
+    return int((game.markers + 1) ** game.players * game.players**watched)
