@@ -13,6 +13,7 @@ from .base import LuckRules, TableGameRules
 from .card import lone_turn_sentences, table_sentences
 from .fixes import fixes
 from .match import GameMatch, TurnMatch
+from .mindless import MINDLESS_RATIO
 from .players.strategies import CATALOGUE, Banking
 
 if TYPE_CHECKING:
@@ -126,6 +127,7 @@ class TableGame(_LuckGame, TableGameRules):
                 by_seat=False,
                 on_request=True,
             ),
+            MINDLESS_RATIO,
         )
 
     def card(self) -> list[str]:

@@ -65,7 +65,7 @@ class _MindlessRatio:
         return game.seats * sum(_of_those_that_end(lambda strategy: game.bind([strategy, "best-ev"]).exact_cost()))
 
     def solve(self, match: Match) -> float:
-        return max(_of_those_that_end(partial(_solve, match.game)))
+        return float(max(_of_those_that_end(partial(_solve, match.game))))
 
     def simulate(self, match: Match, margin: float, seeds: np.random.SeedSequence, threads: int) -> Estimate:
         ratios = _of_those_that_end(partial(_simulate, match.game, margin, seeds, threads))

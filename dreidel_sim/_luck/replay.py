@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core.game import Event
-from .._output.errors import MAX_DRAWS, InputError, endless
+from .._output.errors import MAX_DRAWS, Endless, endless
 from .players.plays import Play
 from .table.lineup import Lineup
 from .table.referee import Referee, TableState
@@ -24,17 +24,17 @@ _BEFORE = {"round": int, "turn": int, "seat": int, "face": str}
 _AFTER = {"outcome": str, "banked": int, "scores": tuple, "playing": tuple, "winners": tuple, "over": bool, "lap": int}
 
 
-def never_ends(words: Words) -> InputError:
+def never_ends(words: Words) -> Endless:
     return endless(words.draws, END_SOONER)
 
 
-def no_headway(referee: Referee) -> InputError:
+def no_headway(referee: Referee) -> Endless:
     """The error for play that has made no headway in IDLE_TURNS turns."""
     if referee.after_turn:
         what, advice = "a round ending", "Have after_turn set over, or set laps or a target that is in reach."
     else:
         what, advice = "anyone scoring", END_SOONER
-    return InputError(
+    return Endless(
         f"{IDLE_TURNS:,} turns in a row passed without {what}, so the run was stopped: "
         f"these rules and strategies are endless in practice. {advice}"
     )

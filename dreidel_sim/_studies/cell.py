@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from .._core.game import Game, Match
-from .._core.measure import offering_a_way_out, simulate_match, solve_if_cheap, solve_match
+from .._core.measure import exact_cost, offering_a_way_out, simulate_match, solve_if_cheap, solve_match
 from .._core.measurement import Measurement
 from .._core.metrics import Metric, MetricKey
 from .._core.requests import find_metrics, on_request
@@ -69,13 +69,13 @@ class Cell(NamedTuple):
         with offering_a_way_out(self.game, self.labels, asked):
             self.game.check_solvable()
             match = self.game.bind(self.strategies, on_request(asked))
-            match.exact_cost()
+            exact_cost(match, asked)
         return match
 
     def is_small(self, match: Match, settings: Settings) -> bool:
         """Whether it is sure to be over in a moment."""
         if settings.method == "exact":
-            return match.exact_cost() <= self.budget.steps
+            return exact_cost(match, self.asked(settings)) <= self.budget.steps
         if settings.n is None and self._precision(settings):
             return False
         return self.effort <= 1 and (settings.n or 0) * self.effort <= match.default_trials
