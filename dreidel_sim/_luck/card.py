@@ -128,7 +128,7 @@ def _ending(game: TableGameRules) -> Iterator[str]:
     if ways and table.rounds != 1:
         ties = " If it is tied, the earlier seat starts." if table.starter == "loser" else ""
         yield f"Play {words('rounds')}, and keep the scores from round to round."
-        yield f"Each round begins afresh, with {words('starter')}.{ties}"
+        yield f"Play with {words('starter')}.{ties}"
     if table.target:
         yield _target(game, has_other_end=bool(ways))
     yield "The highest score wins, and tied players share the win."

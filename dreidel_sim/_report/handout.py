@@ -95,7 +95,7 @@ def _why(found: Reason, game: Game) -> str:
         others = listing(
             "the house rule" if name == HOUSE_RULE else game.rule_wording(name) for name in found.needed_by
         )
-        needed, subject = f"The game needs it to go with {others}. ", "them"
+        needed, subject = f"It goes together with {others}. ", "them"
     if not found.effects:
         return f"{needed}The figures give no reason: the main ones are much the same without {subject}."
     effects = []

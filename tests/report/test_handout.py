@@ -29,7 +29,7 @@ def test_each_reason_is_the_figure_without_that_change(handout):
 
     assert "refilled after every turn" in refill.text and "2 turns each" in laps.text
     assert (without, now) == pytest.approx((gap(laps=2), gap(laps=2, refill="turn")), abs=0.05)
-    assert why_laps.text.startswith("The game needs it to go with the pot refilled after every turn.")
+    assert why_laps.text.startswith("It goes together with the pot refilled after every turn.")
 
 
 def test_the_stop_card_is_a_page_of_its_own_that_names_its_table(handout, tmp_path):
