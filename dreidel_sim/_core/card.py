@@ -86,13 +86,14 @@ def changes(game: Game, original: Game) -> dict[str, str]:
     if house_rule:
         found[HOUSE_RULE] = house_rule
     for name in _shared_options(game, original):
-        changed = [(new, old) for new, old in pairs if new.rules[name] != old.rules[name]]
+        compared = pairs[:1] if name in selectors else pairs  # picking a table changes no rule
+        changed = [(new, old) for new, old in compared if new.rules[name] != old.rules[name]]
         if not changed:
             continue
         new, old = changed[0]
         note = "" if new.options()[name].wording else new.options()[name].note.rstrip(".")
         text = f"play with {new.rule_wording(name)}{f' ({note})' if note else ''}, instead of {old.rule_wording(name)}."
-        if name in _differing(tables):
+        if name in _differing(tables) and name not in selectors:
             text = f"with {_in_words(new, selectors)}, {text} It differs by table."
         found[name] = capital(text)
     return found

@@ -146,6 +146,13 @@ def test_a_race_has_its_values_for_each_table_that_can_play_it(capsys):
     assert sum("That is for 4 players" in text for text in marked(card)) == 2
 
 
+def test_an_option_that_picks_a_table_is_no_change(capsys):
+    Path("dice.toml").write_text('game = "traps"\n[die.20]\nmarkers = 2\n')
+    [change] = card_of(capsys, "dice.toml")["changes"]
+
+    assert change["text"].startswith("With a die of 20 sides, play with 2 markers each")
+
+
 def test_a_change_is_undone_at_every_table():
     draft, race = ds.load(EXAMPLES / "second_draft.toml"), ds.load("race.toml")
     undone = without(["laps"], race, draft)
