@@ -16,14 +16,13 @@ from .._core.replay import Script
 from .._core.statistics import Evidence, Histogram, Rate
 from .._core.strategies import Strategy
 from .._core.streams import new_stream
-from .._output.errors import MAX_DRAWS, InputError, Unsolvable
+from .._output.errors import MAX_DRAWS, Unsolvable
 from .._output.words import listing
-from .kernels.listed_games import ListedGames, list_games
-from .kernels.refereed_games import RefereedGames
+from .kernels.games import GameSimulator
 from .kernels.strides import Strides, tabulate
-from .kernels.tally import GameTally, Highest, game_evidence, most_banked, new_tally
+from .kernels.tally import GameTally, Highest, banked_bounds, game_evidence, new_tally
 from .kernels.turn_kernel import SHORT, new_batch, simulate_turns
-from .kernels.turn_simulators import CACHED_OUTCOMES, ByStrides, turn_simulator
+from .kernels.turn_simulators import CACHED_OUTCOMES
 from .players.own_strategy import OwnPlayer
 from .players.player import Situation
 from .players.plays import Play
@@ -33,10 +32,9 @@ from .replay import never_ends, replay_game, replay_turn
 from .solvers.best_win import play_to_win
 from .solvers.exact import ends_too_seldom, exact_cost, solve_game
 from .solvers.lengths import MAX_LENGTH
-from .table.after_turn import MAX_SCORE
 from .table.lineup import Lineup
-from .table.referee import Referee
-from .table.rules import NEVER
+from .table.referee import Referee, score_too_large
+from .table.rules import MAX_SCORE, NEVER
 from .turn.dice import Dice, RandomDice, TypedDice
 from .turn.explorer import TurnRules
 from .turn.graph import BANKED, BUST
@@ -98,7 +96,9 @@ class TurnMatch(_LuckMatch):
 
     @cached_property
     def _strides(self) -> tuple[Strides, int]:
-        return tabulate(self.turn_play, max(CACHED_OUTCOMES, 4 * len(self.turn_play.graph.chain.targets)))
+        play = self.turn_play
+        places = np.searchsorted(play.endings, np.arange(len(play.graph.endings)))  # among those that it can come to
+        return tabulate(play, max(CACHED_OUTCOMES, 4 * len(play.graph.chain.targets)), places)
 
     def _simulate(self, stream: Array, n: int, halt: Array, room: int) -> TurnTally | None:
         counts, draws = np.zeros((len(self.turn_play.endings), SHORT + 1), np.int64), np.zeros(room, np.int64)
@@ -144,28 +144,10 @@ class TurnMatch(_LuckMatch):
         return replay_turn(self.turn, self.turn_play, dice, rng)
 
 
-class _Prepared:
-    """A lineup, and its simulators, each of which is made when first wanted."""
-
-    def __init__(self, lineup: Lineup) -> None:
-        self.lineup, self.most_banked = lineup, most_banked(lineup.referee)
-        self._simulators: dict[bool, ListedGames | RefereedGames] = {}
-
-    def simulator(self, tracks_lead: bool) -> ListedGames | RefereedGames:
-        with self.lineup.lock:
-            if tracks_lead not in self._simulators:
-                turns = turn_simulator(self.lineup)
-                listed = list_games(self.lineup, turns) if isinstance(turns, ByStrides) and not tracks_lead else None
-                if listed and listed.is_endless():
-                    raise never_ends(self.lineup.referee.turn.words)
-                self._simulators[tracks_lead] = listed or RefereedGames(self.lineup, turns, tracks_lead)
-            return self._simulators[tracks_lead]
-
-
 @lru_cache(maxsize=4)
-def _prepare_built_in(referee: Referee, strategies: tuple[Strategy, ...]) -> _Prepared:
+def _built_in_simulator(referee: Referee, strategies: tuple[Strategy, ...]) -> GameSimulator:
     """Kept, so that a notebook's repeated calls cost next to nothing."""
-    return _Prepared(Lineup.of(referee, strategies))
+    return GameSimulator(Lineup.of(referee, strategies))
 
 
 class GameMatch(_LuckMatch):
@@ -177,20 +159,20 @@ class GameMatch(_LuckMatch):
         if any(isinstance(strategy, BestWin) for strategy in strategies):
             lineup = Lineup.of(referee, strategies)
             best = play_to_win(lineup)
-            self._prepared = _Prepared(Lineup(referee, lineup.seats, best.plans))
+            self.simulator = GameSimulator(Lineup(referee, lineup.seats, best.plans))
             self.notes.append(best.claim)
             self.details["deviation_gain"] = best.deviation_gain
         elif referee.after_turn or any(strategy.function for strategy in strategies):
-            self._prepared = _Prepared(Lineup.of(referee, strategies))
+            self.simulator = GameSimulator(Lineup.of(referee, strategies))
         else:
-            self._prepared = _prepare_built_in(referee, tuple(strategies))
-        self.lineup = self._prepared.lineup
-        if MAX_SCORE < self._prepared.most_banked < np.inf:
-            raise InputError(f"A score could pass {MAX_SCORE:,} in this game. Lower limit, laps or rounds.")
+            self.simulator = _built_in_simulator(referee, tuple(strategies))
+        self.lineup = self.simulator.lineup
+        if MAX_SCORE < banked_bounds(referee)[1] < np.inf:
+            raise score_too_large()
         self.block_size = max(1 << 11, (1 << 21) // self._rough_turns())
         if referee.after_turn:
             self.compiled, self.default_trials = False, 100_000
-            self.block_size //= 16
+            self.block_size //= 4
 
     def _rough_turns(self) -> int:
         """About how many turns a game has. It only sets the size of a block."""
@@ -202,32 +184,35 @@ class GameMatch(_LuckMatch):
 
     @cached_property
     def fingerprint(self) -> str | None:
-        """Users' functions that see the table cannot be tabulated in advance, so their code stands for them."""
+        """Where a function cannot be tabulated in advance, as when it sees the table, its code stands for it."""
         referee, graphs = self.referee, self.referee.graphs
         parts: list[Array | bytes | str] = [repr(self.turn.words), *(graph.digest for graph in graphs)]
         functions: list[Callable[..., Any]] = []
+        if not referee.foresees_all:
+            functions.append(self.turn.function.function)
+            parts.append(repr((self.turn.player_keeps.names, self.turn.table_keeps.names)))
         if referee.after_turn:
-            functions += [referee.after_turn.function, self.turn.function.function]
+            functions.append(referee.after_turn.function)
         for strategy, player in zip(self._chosen, self.lineup.seats, strict=True):
-            if isinstance(player, OwnPlayer) and (player.reads or referee.after_turn):
+            if isinstance(player, OwnPlayer) and (player.reads or not referee.foresees_all):
                 functions += [player.function, self.turn.function.function]
                 parts.append("a function")
                 continue
             with self.lineup.lock:
                 parts.append(b"".join(player.plan(graph, Situation()).tobytes() for graph in graphs))
-            if player.reads or isinstance(strategy, BestWin) or referee.after_turn:
+            if player.reads or isinstance(strategy, BestWin) or not referee.foresees_all:
                 parts.append(strategy.label)
         code = fingerprint(*functions) if functions else ""
         return None if code is None else self._digest(code, *parts)
 
     def _simulate(self, stream: Array, n: int, halt: Array, room: int) -> GameTally | None:
         tally = new_tally(self.referee.rules.players, room)
-        if not self._prepared.simulator(bool(self.requested)).simulate(stream, n, halt, tally):
+        if not self.simulator.simulate(stream, n, halt, tally, follows_lead=bool(self.requested)):
             return None
         return tally._replace(highest=Highest(tally.highest))
 
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
-        return game_evidence(self.referee, self._prepared.most_banked, tally, n)
+        return game_evidence(self.referee, tally, n)
 
     def exact_cost(self) -> int:
         if self.requested:

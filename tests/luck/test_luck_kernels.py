@@ -13,11 +13,10 @@ from support import assert_agree
 import dreidel_sim as ds
 from dreidel_sim._core.streams import fill, new_stream
 from dreidel_sim._luck.kernels import strides
-from dreidel_sim._luck.kernels.listed_games import _list_by_lead, list_games
-from dreidel_sim._luck.kernels.refereed_games import RefereedGames
+from dreidel_sim._luck.kernels.games import GameSimulator
 from dreidel_sim._luck.kernels.tally import Highest, new_tally
-from dreidel_sim._luck.kernels.turn_simulators import ByDraws, turn_simulator
-from dreidel_sim._luck.table.referee import records
+from dreidel_sim._luck.kernels.turn_kernel import draws_of, new_batch, place_of
+from dreidel_sim._luck.kernels.turn_simulators import ByDraws
 from dreidel_sim._luck.turn.dice import Dice
 from dreidel_sim._luck.turn.function import Ending
 
@@ -45,7 +44,7 @@ def row_shares(tables, word):
 @given(random_turns, st.integers(1, 8), st.sampled_from([1, 150, 600, 100_000]))
 def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget):
     play = turn.game(laps=1).turn().bind(f"wavering:{aim}").turn_play
-    tables, first_state = strides.tabulate(play, budget)
+    tables, first_state = strides.tabulate(play, budget, np.arange(len(play.graph.endings)))
     rows, ended, going = {}, defaultdict(float), {(first_state, 0): 1.0}
     while going:
         later = defaultdict(float)
@@ -57,7 +56,7 @@ def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget):
                 if after >> strides.GOING_BIT:
                     later[after, draws + more] += mass * share
                 else:
-                    banked, bust, *_ = play.graph.ending(play.endings[after >> strides.PLACE_BIT])
+                    banked, bust, *_ = play.graph.ending(after >> strides.PLACE_BIT)
                     ended[banked, bust, draws + more] += mass * share
         going = {key: mass for key, mass in later.items() if mass > 1e-12}
 
@@ -65,69 +64,55 @@ def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget):
     assert max(abs(ended[key] - expected[key]) for key in {*ended, *expected}) < 1e-8
 
 
-class Recorded:
-    """Plays turns as the kernel does, and keeps how those at the first table went."""
+class Recorded(ByDraws):
+    """Walks the turns of one game, and keeps how they went."""
 
     def __init__(self, lineup):
-        self.turns, self.endings, self.draws = turn_simulator(lineup), [], 0
+        super().__init__(lineup)
+        self.endings, self.draws = [], 0
 
-    def play(self, plays, stream, halt, draws, endings):
-        played = self.turns.play(plays, stream, halt, draws, endings)
-        self.endings.append(endings[0, :3].tolist())
-        self.draws += int(draws[0])
+    def play(self, stream, batch, count, halt):
+        played = super().play(stream, batch, count, halt)
+        self.endings.append(self.laid_out().endings[place_of(batch.states[0])].tolist())
+        self.draws = draws_of(batch.states[0])
         return played
 
 
-def tally_of(match, simulator, seed, n):
-    tally = new_tally(match.game.seats, 4096)
-    assert simulator.simulate(stream_of(seed), n, HALT, tally)
-    return tally._replace(highest=Highest(tally.highest))
-
-
 @given(random_tables(most_players=5, most_rounds=4), seeds, st.data())
-def test_the_refereed_kernel_counts_a_game_as_the_plain_table_does(game, seed, data):
+def test_the_kernel_counts_a_game_as_the_plain_table_does(game, seed, data):
     match = game.bind(data.draw(lineups(game)), ["lead_changes", "comeback_rate"])
-    recorded = Recorded(match.lineup)
-    evidence = match.evidence(tally_of(match, RefereedGames(match.lineup, recorded, True), seed, 1), 1)
+    simulator, tally = GameSimulator(match.lineup), new_tally(match.game.seats, 4096)
+    recorded = simulator._layout = Recorded(match.lineup)
+    assert simulator.simulate(stream_of(seed), 1, HALT, tally, follows_lead=True)
+    evidence = match.evidence(tally._replace(highest=Highest(tally.highest)), 1)
 
     endings = iter(recorded.endings)
-    plain = PlainGame(game, lambda *_: next(endings), draw_lot=lambda seats: seats[next(endings)[0]]).play()
+    plain = PlainGame(game, lambda *_: next(endings)[:3], draw_lot=lambda seats: seats[next(endings)[0]]).play()
     assert next(endings, None) is None
     expected = plain.figures() | {("rolls", None): recorded.draws}
     expected["bust_rate", None] = sum(result.bust for result in plain.results) / len(plain.results)
     assert {key: evidence[key].estimate().value for key in expected} == pytest.approx(expected)
 
 
-def assert_plays_as_refereed(match, listed, turns, seed):
-    """A few games side by side take the same draws in both kernels."""
-    simulators = listed, RefereedGames(match.lineup, turns, False)
-    ours, theirs = (match.evidence(tally_of(match, each, seed, 8), 8) for each in simulators)
-    for key, evidence in theirs.items():
-        assert ours[key].estimate() == pytest.approx(evidence.estimate(), nan_ok=True), key
+@settings(max_examples=30)
+@given(random_tables(), seeds, st.data())
+def test_the_kernel_finds_the_play_that_the_lineup_gives_a_table(game, seed, data):
+    """It looks plays up by a key, so a key that left out something that matters would give another's play."""
+    match, seen = game.bind(data.draw(lineups(game))), []
+    starts = match.referee.opening.batch().repeat(30, axis=0)
+    match.simulator.play_out(starts, stream_of(seed), HALT, lambda tables, _games: seen.append(tables))
+    tables = np.concatenate(seen)
+    assert match.lineup.play_numbers(tables).tolist() == match.lineup._work_out(tables).tolist()
 
 
-@settings(max_examples=40)
-@given(random_tables(table_rules=[None]), seeds, st.data())
-def test_the_listed_kernel_plays_the_same_games_as_the_refereed_one(game, seed, data):
-    match = game.bind(data.draw(lineups(game, ["threshold:2", "wavering:2", "chaser:1"])))
-    turns = turn_simulator(match.lineup)
-    assert_plays_as_refereed(match, list_games(match.lineup, turns), turns, seed)
-
-
-@pytest.mark.parametrize(
-    "game",
-    [
-        ds.Dreidel(players=5, ante=2),
-        ds.Dreidel(players=3, ante=2, rounds=3, starter="random", head_start="0/6/1"),
-        ds.Dreidel(players=4, pot=5, refill="empty", laps=3, order="snake"),
-    ],
-)
-def test_so_does_the_kernel_that_works_out_the_lead(game):
-    match = game.bind(["chaser:2", lambda turn: turn.winnings > turn.lead % 4, "wavering:3", "chaser:1"][: game.seats])
-    turns = turn_simulator(match.lineup)
-    by_lead = _list_by_lead(match.lineup, turns.play_count)
-    for seed in range(10):
-        assert_plays_as_refereed(match, by_lead, turns, seed)
+def test_games_are_played_out_from_any_table_and_can_be_watched():
+    match = ds.Dreidel(players=2, pot=4, refill="turn", laps=2).bind("threshold:2")
+    behind, ahead = (match.referee.table_at(scores, 1, 4, 1, 2, 0) for scores in ([5, 0], [0, 5]))
+    tables = np.concatenate([behind.batch(), ahead.batch(), match.referee.after(ahead, Ending(0)).batch()] * 900)
+    watched = []
+    winners = match.simulator.play_out(tables, stream_of(1), HALT, lambda _tables, games: watched.extend(games))
+    assert winners.tolist() == [0b01, 0b10, 0b10] * 900
+    assert watched == [game for game in range(2700) if game % 3 != 2]
 
 
 @ds.push_your_luck(players=2, target=20)
@@ -157,9 +142,10 @@ def test_the_walking_kernel_takes_the_path_that_the_function_does(score, rivals,
     match = loaded_pig.bind(["wavering:8", "chaser:5"])
     scores = [rivals, score] if seat else [score, rivals]
     table = match.referee.table_at(scores, seat, pot=0, round=1, lap=1, opener=0).batch()
-    assert records(table)["seat"] == seat
-    draws, endings = np.empty(1, np.int32), np.empty((1, 3), np.int32)
-    assert ByDraws(match.lineup).play(match.lineup.play_numbers(table), stream_of(seed), HALT, draws, endings)
+    walker, batch, (play,) = ByDraws(match.lineup), new_batch(), match.lineup.play_numbers(table)
+    turns = walker.laid_out()
+    batch.states[0] = turns.first_states[play]
+    assert walker.play(stream_of(seed), batch, 1, HALT)
 
     dice, turn, rolls = StreamDice(stream_of(seed)), Points(), 0
     while True:
@@ -170,7 +156,7 @@ def test_the_walking_kernel_takes_the_path_that_the_function_does(score, rivals,
         if dice.uniform() < (chases if seat else turn.winnings / 8 - 0.5):
             break
     ending = Ending(turn.keep, True) if isinstance(turn, ds.Bust) else Ending(turn.winnings)
-    assert (tuple(endings[0]), draws[0]) == (ending, rolls)
+    assert (tuple(turns.endings[place_of(batch.states[0])]), draws_of(batch.states[0])) == (ending, rolls)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +173,6 @@ def test_the_solvers_and_the_kernels_agree(game, strategies):
 
 
 def test_games_walked_draw_by_draw_agree_with_the_solver(monkeypatch):
-    monkeypatch.setattr("dreidel_sim._luck.match.turn_simulator", ByDraws)
+    monkeypatch.setattr("dreidel_sim._luck.kernels.games.turn_simulator", ByDraws)
     game, strategies = ds.Dreidel(players=3, ante=2, rounds=2, starter="random"), ["chaser:2", lambda turn: 0.5]
     assert_agree(ds.simulate(game, strategies, n=20_000, seed=1), ds.solve(game, strategies))

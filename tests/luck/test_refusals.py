@@ -11,6 +11,7 @@ import pytest
 from luck.random_games import Grab, Points, gather, grab
 
 import dreidel_sim as ds
+from dreidel_sim._core.streams import new_stream
 
 
 class Noted(NamedTuple):
@@ -192,21 +193,23 @@ def test_after_turn_may_answer_in_any_whole_numbers():
     ids=["never banks", "never scores", "seldom scores", "after_turn never ends it"],
 )
 def test_an_endless_game_stops_the_run(game, strategy, monkeypatch):
-    monkeypatch.setattr("dreidel_sim._luck.kernels.refereed_games.IDLE_TURNS", 2000)
+    monkeypatch.setattr("dreidel_sim._luck.kernels.games.IDLE_TURNS", 2000)
     with pytest.raises(ds.InputError, match="endless in practice"):
         ds.simulate(game, strategy, n=1000, seed=1)
 
 
 def test_a_game_that_makes_no_headway_is_stopped_on_every_path(monkeypatch):
-    for module in ("replay", "kernels.refereed_games"):
+    for module in ("replay", "kernels.games"):
         monkeypatch.setattr(f"dreidel_sim._luck.{module}.IDLE_TURNS", 500)
     scoreless = game_of(lambda t, d: ds.Bust(), laps=None, target=20)
     with pytest.raises(ds.InputError, match="endless in practice"):
         ds.solve(scoreless)
     with pytest.raises(ds.InputError, match="without anyone scoring"):
         ds.trace(scoreless)
-    with pytest.raises(ds.InputError, match="without anyone scoring"):
-        ds.simulate(scoreless, metrics="lead_changes")
+    match = scoreless.bind("greedy")
+    with pytest.raises(ds.InputError, match="without anyone scoring"):  # Python runs between turns that are watched
+        tables, stream = match.referee.opening.batch(), new_stream(np.random.SeedSequence(1))
+        match.simulator.play_out(tables, stream, np.zeros(1, np.int64), watch=lambda *_: None)
     long_but_moving = game_of(lambda t, d: ds.Bank(1), laps=None, target=600)
     assert len(ds.trace(long_but_moving)) == 1199
     assert ds.simulate(long_but_moving, n=8, metrics=["lead_changes", "turns"]).estimate("turns").value == 1199

@@ -40,6 +40,7 @@ def _explore(
     nodes: Array,
     keys: Array,
     slots: Array,
+    columns: Array,
     rows: Array,
     row_keys: Array,
     first: Array,
@@ -78,7 +79,7 @@ def _explore(
             rows[moves, _SPUN] = after.spun if goes_on else 0
             rows[moves, _IS_BUST] = verdict == BUSTS
             moves += 1
-        count = number_rows(keys, slots, count, row_keys[:moves], targets[first[node] :], signed(1))
+        count = number_rows(keys, slots, count, row_keys[:moves], columns, targets[first[node] :], signed(1))
         first[node + 1] = first[node] + moves
         node += 1
     return count, weight
@@ -98,7 +99,7 @@ class DreidelRules(TurnRules):
         rules = (options["set_size"], options["bust_at"], options["reclaim"], self.function.limit or NO_CEILING)
         room, count = (opening.pot + 4) * (options["bust_at"] * (options["set_size"] + 1) + 1), 0
         while not count:
-            numbering, rows = Numbering(3, room), np.zeros((len(FACES), 6), np.int32)
+            numbering, rows = Numbering(range(3), room), np.zeros((len(FACES), 6), np.int32)
             rows[0, :_IS_BUST] = POSITION, *opening
             numbering.add(rows[:1].view(np.uint64))
             nodes, room = numbering.keys.view(np.int32), 2 * len(numbering.keys)
@@ -109,6 +110,7 @@ class DreidelRules(TurnRules):
                 nodes,
                 numbering.keys,
                 numbering.slots,
+                numbering.columns,
                 rows,
                 rows.view(np.uint64),
                 first,

@@ -12,10 +12,10 @@ from ..base import TableGameRules
 from ..players.plays import Play
 from ..players.strategies import BestWin
 from ..solvers.best_win import TooLarge, play_to_win
-from ..table.after_turn import MAX_SCORE
+from ..table.keys import laps_needed
 from ..table.lineup import Lineup
 from ..table.referee import Referee, TableState
-from ..table.rules import MAX_PLAYERS, laps_needed
+from ..table.rules import MAX_PLAYERS, MAX_SCORE
 from ..turn.function import Ending
 from ..turn.solver import best_turn
 from .decisions import Place

@@ -2,9 +2,9 @@
 
 from ..base import TableGameRules
 from ..players.strategies import BestWin
-from ..table.graph import estimate_size
+from ..table.keys import GAPS
 from ..table.lineup import Lineup
-from ..table.rules import GAPS
+from ..table.size import estimate_size
 
 _LARGE_TURN = 20_000  # moves; Pig has 800, and Farkle over 200,000
 

@@ -1,142 +1,185 @@
-"""Compiled games whose tables are listed: the table's rules are one more look-up after each turn."""
+"""Compiled games, a batch at a time. Each *pass* plays one turn at every table of the batch that is still going.
+
+The table's rules are called as they are written. The games of a batch begin together, so neighbouring tables take
+the same branches of them. A turn's state carries its game's number and draws on to the next turn.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from ..._core.jit import Array, halted, inner, lean, signed, unsigned
-from ..._output.errors import MAX_DRAWS
-from ..table.rules import LOWEST, standing
+from ..arrays import NOT_FOUND
+from ..table.play_keys import KnownPlays, known_play
+from ..table.rules import MAX_SCORE, NOBODY, TABLE, Rules, bank, move_on, open_by_lot, paid, winners
+from ..turn.graph import BANKED, BUST, PLAYER_KEPT, TABLE_KEPT
+from .leads import LEADS, is_comeback, note_lead
 from .strides import OWN_BIT, Strides
-from .tally import Finished, GameTally, add_games
-from .turn_kernel import BATCH, KEPT_BITS, Batch, draws_of, place_of, play_turns
+from .tally import A_BUST, A_GAIN, A_TURN, Finished, GameTally, add_games, new_finished
+from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of, play_turns
 
-SEAT_BITS = 4
-_CHECK_EVERY = 64  # turns between looks for an endless game
+FIRST_BATCH = 8  # small, so that an endless game is found soon
+_CHECK_EVERY = 64  # passes between looks for an endless game
 
-MOVE = np.dtype(
-    [
-        ("next", np.int32),  # the next table's first move or, if the game is over, its number among the ends
-        ("state", np.int32),  # with which the next turn begins, or 0 if the game is over
-        ("banked", np.int32),
-        ("row", np.int16),  # where the counts of the seat that played begin
-        ("bust", np.int16),
-    ]
-)
+# The stages of a run, and then the ways in which it ends. A pass is the four from LOOK_UP to MOVE_ON.
+DEAL, LOOK_UP, PLAY, BANK, MOVE_ON, COUNT, DONE, TOO_LONG, SCORE_TOO_LARGE = range(9)
+
+_PROGRESS = np.dtype([(name, np.int64) for name in ("stage", "done", "size", "live", "passes")], align=True)
 
 
-class Listed(NamedTuple):
-    """A game's graph of tables, as the kernel takes it. An *end* is a table at which the game is over."""
+class Run(NamedTuple):
+    """Some games to play, and how far they have come. The kernel can leave it at any stage, and take it up again."""
 
-    moves: Array  # of type MOVE: for each table, one for each result of its turn
-    first_state: int
-    head_start: Array  # [seat]
-    paid: Array  # [seat, end]
-    out_from: Array  # [seat, end]
-    # If this is not empty, a turn's state depends on the lead. A move's `state` then holds the seat in its lowest
-    # SEAT_BITS, and above them the place in this array of the state for a lead of 0.
-    states_by_lead: Array
+    n: int
+    starts: Array  # the table from which each game begins, or one for all
+    winners: Array  # [game], if they are wanted in place of a tally
+    most_draws: int
+    pauses: int  # a bit for each stage before which the kernel returns
+    progress: Array  # one record: the stage, the games `done`, the batch's `size`, and how many of it are `live`
+    tables: Array  # [game of the batch]
+    leads: Array  # likewise, if the lead is followed
+    games: Finished
+
+
+def new_run(
+    n: int, starts: Array, winning: Array, most_draws: int, pauses: int, players: int, size: int, follows_lead: bool
+) -> Run:
+    tables, leads = np.empty(size, TABLE), np.empty(size if follows_lead else 0, LEADS)
+    return Run(
+        n, starts, winning, most_draws, pauses, np.zeros(1, _PROGRESS), tables, leads, new_finished(players, size)
+    )
+
+
+class Turns(NamedTuple):
+    """How each play's turn is simulated."""
+
+    strides: Strides
+    first_states: Array  # [play]
+    endings: Array  # [ending, column]: a turn that is over holds its place here
 
 
 @inner
-def _look_up_by_lead(listed: Listed, banked: Array, states: Array, count: int) -> None:
-    """Restates `lead` of table/rules.py, for tables at which nobody can forfeit. A test compares them."""
-    for slot in range(count):
-        game, state = unsigned(states[slot] >> OWN_BIT), states[slot] & ~KEPT_BITS
-        own, best = 0, LOWEST
-        for seat in range(len(listed.head_start)):
-            score, is_to_play = banked[seat, game] + listed.head_start[seat], seat == state % (1 << SEAT_BITS)
-            own, best = own + score * is_to_play, max(best, LOWEST if is_to_play else score)
-        states[slot] += listed.states_by_lead[unsigned((state >> SEAT_BITS) + own - best)] - state
-
-
-@inner
-def _play_batch(
-    strides: Strides,
-    listed: Listed,
-    stream: Array,
-    batch: Batch,
-    games: Finished,
-    count: int,
-    halt: Array,
-    work: Array,
-) -> bool:
-    """Each pass plays one turn of every game still going. `work[1]` is left holding where each one ended.
-
-    A turn's state carries the game's number and all its draws on to the next turn.
-    """
-    places, states, draws = work[1], batch.states, games.draws
-    banked, turns, busts = games.banked.reshape(-1), games.turns.reshape(-1), games.busts.reshape(-1)
+def _deal(rules: Rules, run: Run, done: int, size: int, states: Array) -> int:
+    """Begin a batch. Returns how many of its games are not over already."""
+    live = signed(0)
+    for game in range(size):
+        run.tables[game] = run.starts[unsigned(done + game if len(run.starts) > 1 else 0)]
+        states[unsigned(live)] = game << OWN_BIT
+        live += not run.tables[game].over
+    banked, counts = run.games.banked.reshape(-1), run.games.counts.reshape(-1)
     for index in range(len(banked)):
-        banked[index] = turns[index] = busts[index] = 0
-    for game in range(count):
-        places[game], states[game] = 0, listed.first_state + (game << OWN_BIT)
-    passes = 0
-    while count:
-        if len(listed.states_by_lead):
-            _look_up_by_lead(listed, games.banked, states, count)
-        if not play_turns(strides, stream, batch, count, halt):
+        banked[index] = 0
+    for index in range(len(counts)):
+        counts[index] = 0
+    for game in range(len(run.leads)):
+        leads = run.leads[game]
+        leads.leader = leads.changes = 0
+        for seat in range(rules.players):
+            leads.worst_gaps[seat] = 0
+        note_lead(rules, run.starts[0], leads, False)
+    return live
+
+
+@inner
+def _look_up(rules: Rules, known: KnownPlays, first_states: Array, tables: Array, states: Array, live: int) -> bool:
+    """Give each turn its first state. False if some table's play is not known yet."""
+    for slot in range(live):
+        play = known_play(rules, known, tables[unsigned(states[slot] >> OWN_BIT)])
+        if play == NOT_FOUND:
             return False
-        kept = signed(0)
-        for slot in range(count):
-            end = states[slot]
-            game = unsigned(end >> OWN_BIT)
-            move = listed.moves[unsigned(places[game] + place_of(end))]
-            counter, state = unsigned(move.row) + game, move.state
-            places[game] = move.next
-            draws[game] = draws_of(end)
-            banked[counter] += move.banked
-            turns[counter] += 1
-            busts[counter] += move.bust
-            states[unsigned(kept)] = (end & KEPT_BITS) + state
-            kept += state != 0
-        count = kept
-        passes += 1
-        for slot in range(count if passes % _CHECK_EVERY == 0 else 0):
-            if draws_of(states[slot]) > MAX_DRAWS or halted(halt):
-                return False
+        states[slot] = (states[slot] & KEPT_BITS) + first_states[unsigned(play)]
     return True
 
 
 @inner
-def _judge(listed: Listed, ends: Array, games: Finished, count: int, best: Array) -> None:
-    """Restates `winners` of table/rules.py seat by seat, so that the loops vectorise. A test compares them."""
-    winning = games.winners
-    for seat in range(len(listed.head_start)):
-        banked, net, forfeited = games.banked[seat], games.net[seat], games.forfeited[seat]
-        paid, out_from, head_start = listed.paid[seat], listed.out_from[seat], listed.head_start[seat]
-        if len(paid) == 1:  # most games have one way to end, and then no look-up is needed
-            for game in range(count):
-                net[game], forfeited[game] = banked[game] - paid[0], out_from[0] != 0
+def _end_turns(rules: Rules, run: Run, endings: Array, states: Array, live: int, banking: bool, moving: bool) -> int:
+    """Bank each turn and move on, or do one of those. Returns the games left, or -1 if a score is too large."""
+    games, left = run.games, signed(0)
+    for slot in range(live):
+        state = states[slot]
+        game, ending = unsigned(state >> OWN_BIT), unsigned(place_of(state))
+        table, amount = run.tables[game], endings[ending, BANKED]
+        if table.seat == NOBODY:
+            if moving:
+                open_by_lot(rules, table, amount)
         else:
-            for game in range(count):
-                end = unsigned(ends[game])
-                net[game], forfeited[game] = banked[game] - paid[end], out_from[end] != 0
-        for game in range(count if seat == 0 else 0):
-            best[game], winning[game] = LOWEST, 0
-        for game in range(count):
-            own = np.int32(standing(banked[game] + head_start, forfeited[game]))
-            winning[game] = winning[game] * (own <= best[game]) | (own >= best[game]) << seat
-            best[game] = max(best[game], own)
+            if banking:
+                games.banked[table.seat, game] += amount
+                games.counts[table.seat, game] += A_TURN + A_BUST * endings[ending, BUST] + A_GAIN * (amount > 0)
+                bank(table, amount, endings[ending, PLAYER_KEPT], endings[ending, TABLE_KEPT])
+                if abs(table.scores[table.seat]) > MAX_SCORE:
+                    return -1
+            if moving:
+                if len(run.leads):
+                    note_lead(rules, table, run.leads[game], True)
+                move_on(rules, table)
+                if len(run.leads) and rules.purse:
+                    note_lead(rules, table, run.leads[game], False)
+        games.draws[game] = draws_of(state)
+        states[unsigned(left)] = state
+        left += not table.over
+    return left
+
+
+@inner
+def _count(rules: Rules, run: Run, size: int, tally: GameTally) -> bool:
+    """Add a finished batch to the tally. False if a game is too long for it."""
+    games = run.games
+    for game in range(size):
+        table = run.tables[game]
+        games.winners[game] = winners(rules, table)
+        for seat in range(rules.players):
+            games.net[seat, game] = table.scores[seat] - rules.head_start[seat] - paid(rules, table, seat)
+        if rules.purse:
+            for seat in range(rules.players):
+                tally.forfeits[seat] += table.out_from[seat] != 0
+    if not add_games(games, size, tally):
+        return False
+    if len(run.leads):
+        for game in range(size):
+            tally.lead_changes[unsigned(run.leads[game].changes)] += 1
+            tally.comebacks[signed(is_comeback(run.tables[game], run.leads[game], signed(games.winners[game])))] += 1
+    return True
 
 
 @lean
-def simulate_games(
-    strides: Strides,
-    listed: Listed,
-    stream: Array,
-    batch: Batch,
-    games: Finished,
-    work: Array,
-    n: int,
-    halt: Array,
-    tally: GameTally,
-) -> bool:
-    for done in range(0, n, BATCH):
-        count = min(BATCH, n - done)
-        if not _play_batch(strides, listed, stream, batch, games, count, halt, work):
-            return False
-        _judge(listed, work[1], games, count, work[0])
-        if not add_games(games, count, tally):
-            return False
-    return True
+def play_games(
+    rules: Rules, run: Run, known: KnownPlays, turns: Turns, stream: Array, batch: Batch, halt: Array, tally: GameTally
+) -> int:
+    """Go from stage to stage until the run ends or pauses, and return that stage.
+
+    It also returns at LOOK_UP if a play is not known, and as TOO_LONG if it is halted.
+    """
+    now, states = run.progress[0], batch.states
+    banks_apart = run.pauses >> MOVE_ON & 1 == 1
+    while now.stage < DONE:
+        if now.stage == DEAL:
+            now.size = min(run.n - now.done, len(run.tables), len(run.tables) if now.done else FIRST_BATCH)
+            now.live = _deal(rules, run, now.done, now.size, states)
+            now.stage = LOOK_UP if now.live else COUNT
+        elif now.stage == LOOK_UP:
+            if not _look_up(rules, known, turns.first_states, run.tables, states, now.live):
+                break
+            now.stage = PLAY
+        elif now.stage == PLAY:
+            now.stage = BANK if play_turns(turns.strides, stream, batch, now.live, halt) else TOO_LONG
+        elif now.stage == COUNT:
+            now.stage = DEAL if now.done + now.size < run.n else DONE
+            if len(run.winners):
+                for game in range(now.size):
+                    run.winners[now.done + game] = winners(rules, run.tables[game])
+            elif not _count(rules, run, now.size, tally):
+                now.stage = TOO_LONG
+            now.done += now.size
+        else:
+            moving = now.stage == MOVE_ON or not banks_apart
+            now.live = _end_turns(rules, run, turns.endings, states, now.live, now.stage == BANK, moving)
+            now.passes += moving
+            now.stage = SCORE_TOO_LARGE if now.live < 0 else MOVE_ON if not moving else LOOK_UP if now.live else COUNT
+            if now.passes % _CHECK_EVERY == 0:
+                for slot in range(now.live):
+                    if draws_of(states[slot]) > run.most_draws or halted(halt):
+                        now.stage = TOO_LONG
+        if run.pauses >> now.stage & 1:
+            break
+    return int(now.stage)

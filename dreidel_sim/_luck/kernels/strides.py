@@ -17,7 +17,7 @@ from ..turn.graph import TurnArrays
 
 # The *state* of a turn in play is one 64-bit integer:
 #   bits 0 to 5     how far to shift a random number to get a cell of its row
-#   bits 6 to 29    its place: the row's first cell or, once the turn is over, the number of its result
+#   bits 6 to 29    its place: the row's first cell or, once the turn is over, its ending's place
 #   bit 30          whether it is still going
 #   bits 31 to 51   the draws so far
 #   bits 52 and up  the caller's own: a game keeps its number there
@@ -127,12 +127,11 @@ def _list_rows(play: Play, weights: Array, stride: int, room: int) -> tuple[_Row
     return rows, _list_outcomes(play.graph.arrays, weights, stride, rows, mass, held)
 
 
-def tabulate(play: Play, budget: int, first_cell: int = 0, endings: Array | None = None) -> tuple[Strides, int]:
+def tabulate(play: Play, budget: int, places: Array, first_cell: int = 0) -> tuple[Strides, int]:
     """The rows with the longest stride whose outcomes fit the budget, and the state with which a turn begins.
 
-    A turn that is over holds its ending's place in `endings`, which by default are those that the play can come to.
+    A turn that is over holds its ending's number in `places`.
     """
-    endings = play.endings if endings is None else endings
     graph, weights = play.graph, play.weights()
     for stride in STRIDES:
         rows, count = _list_rows(play, weights, stride, budget if stride > 1 else 2 * len(weights) + 2)
@@ -151,7 +150,7 @@ def tabulate(play: Play, budget: int, first_cell: int = 0, endings: Array | None
 
     states = np.zeros(graph.size, np.int64)
     states[rows.row_nodes[:count]] = row_states
-    states[graph.ending_nodes[endings]] = np.arange(len(endings)) << PLACE_BIT
+    states[graph.ending_nodes] = places << PLACE_BIT
     outcomes = slice(0, first[-1])
     steps = states[rows.nodes[outcomes]] + (rows.draws[outcomes].astype(np.int64) << DRAWS_BIT)
     strides = Strides(np.empty(cells_at[-1], np.uint32), np.empty(2 * cells_at[-1], np.int64))

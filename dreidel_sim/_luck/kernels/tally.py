@@ -6,42 +6,41 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, inner, lean, unsigned
+from ..._core.jit import Array, inner, unsigned
 from ..._core.metrics import Key
 from ..._core.statistics import FEW, Evidence, Histogram, Mean, Rate, Ratio, win_shares
 from ..table.referee import Referee
 from ..table.rules import LOWEST, NEVER
 from ..turn.graph import BANKED
 
+# A seat's turns, its busts and its turns that banked above 0 are counted in one integer, which takes one addition.
+_COUNT_BITS = 21  # enough, since every turn has a draw
+A_TURN, A_BUST, A_GAIN = 1, 1 << _COUNT_BITS, 1 << 2 * _COUNT_BITS
+
 
 class Finished(NamedTuple):
-    """Games that are over, side by side.
-
-    There is one spare seat. During play it takes the "turns" in which lots are drawn. Then it holds the totals.
-    """
+    """Games that are over, side by side."""
 
     banked: Array  # [seat, game]
     net: Array
-    turns: Array
-    busts: Array
-    forfeited: Array
+    counts: Array  # [seat + 1, game], with room for the totals of the table
     draws: Array  # [game]
     winners: Array  # [game]: a bit for each seat
 
 
 def new_finished(players: int, games: int) -> Finished:
-    banked, net, turns, busts, forfeited = np.zeros((5, players + 1, games), np.int32)
+    banked, net = np.zeros((2, players, games), np.int32)
     draws, winners = np.zeros((2, games), np.int32)
-    return Finished(banked, net, turns, busts, forfeited, draws, winners)
+    return Finished(banked, net, np.zeros((players + 1, games), np.int64), draws, winners)
 
 
-# Sums over games of two counts a and b, as `_add_moments` makes them.
-A, A_SQUARED, B, B_SQUARED, A_BY_B, A_ZEROS, B_ZEROS = range(7)
+# Sums over games: of what was banked and the net, of busts and turns, and of games without a gain or a turn.
+BANKED_SUM, BANKED_SQUARED, NET, NET_SQUARED = range(4)
+BUSTS, TURNS, BUSTS_SQUARED, TURNS_SQUARED, BUSTS_BY_TURNS, NO_GAIN, NO_TURN = range(4, 11)
 
 
 class GameTally(NamedTuple):
-    gains: Array  # [seat, sum], with a as what was banked and b as the net
-    busts: Array  # [seat + 1, sum], with a as the busts and b as the turns
+    sums: Array  # [seat + 1, sum], with the table's last
     forfeits: Array  # [seat]
     wins: Array  # games won by each set of seats
     turns: Array  # games by their length
@@ -63,8 +62,7 @@ class Highest(NamedTuple):
 def new_tally(players: int, room: int) -> GameTally:
     """`room` is one more than the longest game that it can count."""
     return GameTally(
-        gains=np.zeros((players + 1, B_ZEROS + 1)),
-        busts=np.zeros((players + 1, B_ZEROS + 1)),
+        sums=np.zeros((players + 1, NO_TURN + 1)),
         forfeits=np.zeros(players, np.int64),
         wins=np.zeros(1 << players, np.int64),
         turns=np.zeros(room, np.int64),
@@ -77,91 +75,85 @@ def new_tally(players: int, room: int) -> GameTally:
 
 # Whole numbers add up exactly as floats, in any order, and `fastmath` lets the compiler vectorise the sums.
 @partial(inner, fastmath=True)
-def _add_moments(first: Array, second: Array, count: int, sums: Array) -> None:
-    a_sum, a_squares, b_sum, b_squares, products = 0.0, 0.0, 0.0, 0.0, 0.0
-    a_zeros, b_zeros = 0, 0
+def _add_amounts(amounts: Array, count: int, sums: Array, highest: Array) -> None:
+    """Add to their sum and that of their squares, and insert into the rising list `highest` any that belong there."""
+    total, squares, any_higher = 0.0, 0.0, False
     for game in range(count):
-        a, b = float(first[game]), float(second[game])
-        a_sum += a
-        a_squares += a * a
-        b_sum += b
-        b_squares += b * b
-        products += a * b
-        a_zeros += a == 0
-        b_zeros += b == 0
-    sums[A] += a_sum
-    sums[A_SQUARED] += a_squares
-    sums[B] += b_sum
-    sums[B_SQUARED] += b_squares
-    sums[A_BY_B] += products
-    sums[A_ZEROS] += a_zeros
-    sums[B_ZEROS] += b_zeros
-
-
-@inner
-def _keep_highest(values: Array, count: int, highest: Array) -> None:
-    """Insert into the rising list `highest` each value that belongs there. Most batches have none."""
-    any_higher = False
+        total += amounts[game]
+        squares += float(amounts[game]) * float(amounts[game])
+        any_higher |= amounts[game] > highest[0]
+    sums[0] += total
+    sums[1] += squares
+    if not any_higher:
+        return
     for game in range(count):
-        any_higher |= values[game] > highest[0]
-    for game in range(count if any_higher else 0):
         place = 0
-        while place < len(highest) and highest[place] < values[game]:
+        while place < len(highest) and highest[place] < amounts[game]:
             highest[max(place - 1, 0)] = highest[place]
             place += 1
         if place:
-            highest[place - 1] = values[game]
+            highest[place - 1] = amounts[game]
 
 
-@lean
+@inner
+def _add_counts(counts: Array, count: int, sums: Array) -> None:
+    all_busts = all_turns = busts_squared = turns_squared = products = no_gain = no_turn = 0
+    for game in range(count):
+        turns, busts = counts[game] & (A_BUST - 1), counts[game] >> _COUNT_BITS & (A_BUST - 1)
+        all_busts += busts
+        all_turns += turns
+        busts_squared += busts * busts
+        turns_squared += turns * turns
+        products += busts * turns
+        no_gain += counts[game] < A_GAIN
+        no_turn += turns == 0
+    for place, total in enumerate((all_busts, all_turns, busts_squared, turns_squared, products, no_gain, no_turn)):
+        sums[BUSTS + place] += total
+
+
+@inner
 def add_games(games: Finished, count: int, tally: GameTally) -> bool:
     """False if a game is too long for the tally."""
-    players = len(tally.forfeits)
-    all_turns, all_busts = games.turns[players], games.busts[players]
-    for game in range(count):
-        all_turns[game] = all_busts[game] = 0
+    players = len(games.banked)
+    totals = games.counts[players]
     for seat in range(players):
-        turns, busts, forfeited = games.turns[seat], games.busts[seat], games.forfeited[seat]
-        forfeits = 0
+        counts = games.counts[seat]
         for game in range(count):
-            all_turns[game] += turns[game]
-            all_busts[game] += busts[game]
-            forfeits += forfeited[game]
-        tally.forfeits[seat] += forfeits
-        _add_moments(games.banked[seat], games.net[seat], count, tally.gains[seat])
-        _keep_highest(games.banked[seat], count, tally.highest[0, seat])
-        _keep_highest(games.net[seat], count, tally.highest[1, seat])
-        _add_moments(busts, turns, count, tally.busts[seat])
-    _add_moments(all_busts, all_turns, count, tally.busts[players])
+            totals[game] += counts[game]
+        _add_amounts(games.banked[seat], count, tally.sums[seat, BANKED_SUM:], tally.highest[0, seat])
+        _add_amounts(games.net[seat], count, tally.sums[seat, NET:], tally.highest[1, seat])
+    for row in range(players + 1):
+        _add_counts(games.counts[row], count, tally.sums[row])
     for game in range(count):
         if games.draws[game] >= len(tally.draws):  # every turn has a draw, so the turns fit too
             return False
         tally.draws[unsigned(games.draws[game])] += 1
-        tally.turns[unsigned(all_turns[game])] += 1
+        tally.turns[unsigned(totals[game] & (A_BUST - 1))] += 1
         tally.wins[unsigned(games.winners[game])] += 1
     return True
 
 
-def most_banked(referee: Referee) -> float:
-    """The most that one seat can bank in a game."""
+def banked_bounds(referee: Referee) -> tuple[float, float]:
+    """The least and the most that one seat can bank in a game, as far as the rules alone can tell."""
     rules, graphs = referee.rules, referee.graphs
-    if referee.after_turn:
-        return math.inf
+    if not referee.foresees_all or min(graph.endings[:, BANKED].min() for graph in graphs) < 0:
+        return -math.inf, math.inf
     largest = max(int(graph.endings[:, BANKED].max()) for graph in graphs)
     bounds = []
     if rules.has_pot and rules.refill == NEVER:
         beyond_pot = max(int(graph.endings[:, BANKED].max()) - graph.pot for graph in graphs)
         bounds.append(rules.rounds * (graphs[-1].pot + max(0, beyond_pot)))
     if rules.laps:
-        bounds.append(rules.rounds * rules.laps * largest)
+        bounds.append((rules.rounds * rules.laps + rules.last_turn) * largest)
     if rules.target:
         bounds.append(rules.target - 1 + largest)
-    return min(bounds)
+    return 0, min(bounds)
 
 
-def game_evidence(referee: Referee, most: float, tally: GameTally, n: int) -> dict[Key, Evidence]:
+def game_evidence(referee: Referee, tally: GameTally, n: int) -> dict[Key, Evidence]:
     rules, words = referee.rules, referee.turn.words
-    least_net = -math.inf if referee.after_turn else -rules.rounds * rules.fee
+    least, most = banked_bounds(referee)
+    net_bounds = least - rules.rounds * rules.fee, most - rules.fee
     sole_wins = sum(int(tally.wins[1 << seat]) for seat in range(rules.players))
     evidence = win_shares(tally.wins, rules.players)
     evidence["tie_rate", None] = Rate(n - sole_wins, n)
@@ -171,13 +163,15 @@ def game_evidence(referee: Referee, most: float, tally: GameTally, n: int) -> di
         evidence["lead_changes", None] = Histogram.of(tally.lead_changes)
         evidence["comeback_rate", None] = Rate(int(tally.comebacks[1]), int(tally.comebacks.sum()))
     for index, seat in enumerate([*range(1, rules.players + 1), None]):
-        gains, busts = ([int(total) for total in sums[index].tolist()] for sums in (tally.gains, tally.busts))
-        evidence["bust_rate", seat] = Ratio(n, busts[A], busts[B], busts[A_SQUARED], busts[B_SQUARED], busts[A_BY_B])
+        sums = [int(total) for total in tally.sums[index].tolist()]
+        evidence["bust_rate", seat] = Ratio(n, *sums[BUSTS : BUSTS_BY_TURNS + 1])
         if seat:
             top_banked, top_net = (each[each > LOWEST].tolist() for each in tally.highest.values[:, index])
-            evidence[words.score, seat] = Mean(n, gains[A], gains[A_SQUARED], 0, most, extremes=top_banked)
-            evidence["net", seat] = Mean(n, gains[B], gains[B_SQUARED], least_net, most - rules.fee, extremes=top_net)
-            evidence["shutout_rate", seat] = Rate(gains[A_ZEROS], n)
-            evidence["no_turn_rate", seat] = Rate(busts[B_ZEROS], n)
+            evidence[words.score, seat] = Mean(
+                n, sums[BANKED_SUM], sums[BANKED_SQUARED], least, most, extremes=top_banked
+            )
+            evidence["net", seat] = Mean(n, sums[NET], sums[NET_SQUARED], *net_bounds, extremes=top_net)
+            evidence["shutout_rate", seat] = Rate(sums[NO_GAIN], n)
+            evidence["no_turn_rate", seat] = Rate(sums[NO_TURN], n)
             evidence["forfeit_rate", seat] = Rate(int(tally.forfeits[index]), n)
     return evidence

@@ -70,9 +70,10 @@ def play_turns(strides: Strides, stream: Array, batch: Batch, count: int, halt: 
             going[unsigned(kept)] = listed
             kept += (turn >> GOING_BIT) & 1
         passes += 1
-        for index in range(kept if passes % _CHECK_EVERY == 0 else 0):
-            if draws_of(states[going[index]]) > MAX_DRAWS or halted(halt):
-                return False
+        if passes % _CHECK_EVERY == 0:
+            for index in range(kept):
+                if draws_of(states[going[index]]) > MAX_DRAWS or halted(halt):
+                    return False
     return True
 
 
@@ -97,7 +98,9 @@ def simulate_turns(
             any_long |= draws_of(states[slot]) >= SHORT
         for slot in range(count):
             flat_counts[unsigned(counters[slot])] += 1
-        for slot in range(count if any_long else 0):
+        if not any_long:
+            continue
+        for slot in range(count):
             if draws_of(states[slot]) >= len(long_turns):
                 return False
             long_turns[draws_of(states[slot])] += draws_of(states[slot]) >= SHORT

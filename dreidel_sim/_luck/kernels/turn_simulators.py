@@ -1,4 +1,4 @@
-"""Playing one turn at each of many tables, whatever their plays: by strides, or draw by draw if those would not fit."""
+"""Laying out a lineup's plays for the game kernel: as strides or, if those would not fit, to be walked draw by draw."""
 
 import numpy as np
 
@@ -6,156 +6,132 @@ from ..._core.jit import Array, halted, lean, unsigned
 from ..._core.streams import fill
 from ..._output.errors import MAX_DRAWS
 from ..arrays import GrowingArray
+from ..players.plays import Play
 from ..table.lineup import Lineup
-from ..turn.graph import NOT_ASKED, Joined, join, lots
+from ..turn.function import Ending
+from ..turn.graph import NOT_ASKED, Graph
 from ..turn.solver import best_ways_on
-from .strides import Strides, tabulate
-from .turn_kernel import BATCH, Batch, draws_of, new_batch, place_of, play_turns
+from .game_kernel import Turns
+from .strides import DRAWS_BIT, PLACE_BIT, Strides, tabulate
+from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of
 
 CACHED_OUTCOMES = 400_000  # in all the rows of a game: about what stays in the processor's cache
 _MOST_OUTCOMES = 10_000_000
 
 
-@lean
-def _stride_turns(
-    strides: Strides,
-    first_states: Array,
-    results_at: Array,
-    results: Array,
-    plays: Array,
-    stream: Array,
-    batch: Batch,
-    halt: Array,
-    draws: Array,
-    endings: Array,
-) -> bool:
-    for start in range(0, len(plays), BATCH):
-        count = min(BATCH, len(plays) - start)
-        for slot in range(count):
-            batch.states[slot] = first_states[unsigned(plays[unsigned(start + slot)])]
-        if not play_turns(strides, stream, batch, count, halt):
-            return False
-        for slot in range(count):
-            table = unsigned(start + slot)
-            result = unsigned(results_at[unsigned(plays[table])] + place_of(batch.states[slot]))
-            draws[table] = draws_of(batch.states[slot])
-            for column in range(endings.shape[1]):
-                endings[table, column] = results[result, column]
-    return True
+class _Layout:
+    """A play is laid out when it first arises, from itself alone, so no thread's timing changes a result."""
 
-
-class ByStrides:
-    """A play's rows are made when it first arises. They depend on it alone, so no thread's timing changes a result."""
-
-    def __init__(self, lineup: Lineup, play_count: int, every_ending: bool = False) -> None:
-        """A turn ends with the number of its play's result or, with `every_ending`, of its graph's ending."""
-        self._lineup, self.play_count, self._every_ending = lineup, play_count, every_ending
+    def __init__(self, lineup: Lineup) -> None:
+        self._lineup = lineup
         self._cuts, self._steps = GrowingArray(np.uint32), GrowingArray(np.int64)
         self._first_states = GrowingArray(np.int64)
+        self._endings, self._endings_at = GrowingArray(np.int32, len(Ending._fields)), dict[Graph, int]()
 
-    def strides(self) -> tuple[Strides, Array]:
-        """The strides of every play so far, and each play's first state."""
-        with self._lineup.lock:
-            self._lineup.list_results()
-            for play in self._lineup.plays[len(self._first_states) :]:
-                by_size = min(4 * len(play.graph.chain.targets), _MOST_OUTCOMES // self.play_count)
-                endings = np.arange(len(play.graph.endings)) if self._every_ending else play.endings
-                budget = max(CACHED_OUTCOMES // self.play_count, by_size)
-                strides, first = tabulate(play, budget, len(self._cuts), endings)
-                self._cuts.extend(strides.cuts)
-                self._steps.extend(strides.steps)
-                self._first_states.extend([first])
-            return Strides(self._cuts.array, self._steps.array), self._first_states.array
+    def _lay_out(self, play: Play) -> int:
+        """Returns the state with which its turn begins."""
+        raise NotImplementedError
 
-    def play(self, plays: Array, stream: Array, halt: Array, draws: Array, endings: Array) -> bool:
-        """Fill in each turn's draws and ending. False if one is endless, or the run is halted."""
-        strides, first_states = self.strides()
-        results_at, results = self._lineup.results_at.array, self._lineup.results.array
-        return _stride_turns(
-            strides, first_states, results_at, results, plays, stream, new_batch(), halt, draws, endings
-        )
+    def laid_out(self) -> Turns:
+        """Every play so far. The caller holds the lineup's lock."""
+        for play in self._lineup.plays[len(self._first_states) :]:
+            if play.graph not in self._endings_at:
+                self._endings_at[play.graph] = self._endings.extend(play.graph.endings)
+            self._first_states.extend([self._lay_out(play)])
+        return Turns(Strides(self._cuts.array, self._steps.array), self._first_states.array, self._endings.array)
 
 
-# The columns of a play, as `_walk_turns` takes it.
-_GRAPH, _PLAN_AT, _FLOOR, _CEILING = range(4)
+class ByStrides(_Layout):
+    def __init__(self, lineup: Lineup, play_count: int) -> None:
+        super().__init__(lineup)
+        self._play_count = play_count
+
+    def _lay_out(self, play: Play) -> int:
+        by_size = min(4 * len(play.graph.chain.targets), _MOST_OUTCOMES // self._play_count)
+        places = self._endings_at[play.graph] + np.arange(len(play.graph.endings))
+        strides, first = tabulate(play, max(CACHED_OUTCOMES // self._play_count, by_size), places, len(self._cuts))
+        self._cuts.extend(strides.cuts)
+        self._steps.extend(strides.steps)
+        return first
+
+
+def _numbers(*names: str) -> np.dtype:
+    return np.dtype([(name, np.int32) for name in names], align=True)
+
+
+# `way_on` is -1 but at a choice, whose `chances_at` counts from the start of its plan. An ending has no moves, and
+# its `first` is its place among the endings.
+_NODE = _numbers("first", "moves", "chances_at", "winnings", "way_on")
+_PLAY = _numbers("opening", "plan_at", "floor", "ceiling")
 
 
 @lean
 def _walk_turns(
-    turns: Joined,
-    ways_on: Array,
-    plans: Array,
-    play_rows: Array,
-    plays: Array,
-    stream: Array,
-    batch: Batch,
-    halt: Array,
-    draws: Array,
-    endings: Array,
+    nodes: Array, targets: Array, chances: Array, plays: Array, stream: Array, batch: Batch, count: int, halt: Array
 ) -> bool:
     """The turns of a batch take one step each, in turn, so that their waits for memory overlap."""
-    chain, choice_of, ending_of, winnings = turns.arrays
-    going, nodes = batch.going, batch.states
-    for start in range(0, len(plays), BATCH):
-        count = min(BATCH, len(plays) - start)
-        for slot in range(count):
-            going[slot], nodes[slot] = start + slot, turns.nodes_at[play_rows[plays[start + slot], _GRAPH]]
-            draws[start + slot] = 0
-        while count:
-            if draws[going[0]] > MAX_DRAWS or halted(halt):
-                return False
-            fill(stream, batch.randoms, (count + 1) >> 1)
-            for slot in range(count):
-                table, node = unsigned(going[slot]), unsigned(nodes[slot])
-                choice, first, chance_at = choice_of[node], chain.first[node], chain.weights_at[node]
-                chances, play = turns.weights, unsigned(plays[table])
-                if choice >= 0:
-                    chances = plans
-                    chance_at += play_rows[play, _PLAN_AT] - turns.plans_at[play_rows[play, _GRAPH]]
-                left, move = (batch.halves[slot] + 0.5) * 2.0**-32, 0
-                for option in range(chain.first[node + unsigned(1)] - first - 1):
-                    left -= chances[unsigned(chance_at + option)]
-                    move += left >= 0
-                if choice >= 0:
-                    move = ways_on[choice] if NOT_ASKED < winnings[choice] < play_rows[play, _FLOOR] else move
-                    move = 0 if winnings[choice] >= play_rows[play, _CEILING] else move
-                nodes[slot] = chain.targets[unsigned(first + move)]
-                draws[table] += choice < 0
-            kept = 0
-            for slot in range(count):
-                ending = ending_of[unsigned(nodes[slot])]
-                if ending >= 0:
-                    for column in range(endings.shape[1]):
-                        endings[going[slot], column] = turns.endings[ending, column]
-                going[kept], nodes[kept] = going[slot], nodes[slot]
-                kept += ending < 0
-            count = kept
+    states, going = batch.states, batch.going  # a turn still going is listed by its node, and below that its slot
+    for slot in range(count):
+        going[slot] = (plays[unsigned(place_of(states[slot]))].opening << 32) + slot
+    while count:
+        if draws_of(states[going[0] & 0xFFFFFFFF]) > MAX_DRAWS or halted(halt):
+            return False
+        fill(stream, batch.randoms, (count + 1) >> 1)
+        left = 0
+        for index in range(count):
+            slot, node = unsigned(going[index] & 0xFFFFFFFF), nodes[unsigned(going[index] >> 32)]
+            if not node.moves:
+                states[slot] = (states[slot] & KEPT_BITS) + (node.first << PLACE_BIT)
+                continue
+            play, is_choice = plays[unsigned(place_of(states[slot]))], node.way_on >= 0
+            chances_at = node.chances_at + (play.plan_at if is_choice else 0)
+            random, move = (batch.halves[index] + 0.5) * 2.0**-32, 0
+            for option in range(node.moves - 1):
+                random -= chances[unsigned(chances_at + option)]
+                move += random >= 0
+            move = node.way_on if NOT_ASKED < node.winnings < play.floor else move
+            move = 0 if node.winnings >= play.ceiling else move
+            states[slot] += 0 if is_choice else 1 << DRAWS_BIT
+            going[left] = (targets[unsigned(node.first + move)] << 32) + np.int64(slot)
+            left += 1
+        count = left
     return True
 
 
-class ByDraws:
+class ByDraws(_Layout):
     """For the largest games with strategies that watch the scores. It needs only the graphs and the plans."""
 
     def __init__(self, lineup: Lineup) -> None:
-        graphs = [*lineup.referee.graphs, *map(lots, range(1, len(lineup.seats) + 1))]
-        self._lineup, self._turns = lineup, join(graphs)
-        self._numbers = {graph: number for number, graph in enumerate(graphs)}
-        self._ways_on = np.concatenate([best_ways_on(graph) for graph in graphs]).astype(np.int64)
-        self._plans, self._play_rows = GrowingArray(float), GrowingArray(np.int64, 4)
+        super().__init__(lineup)
+        self._nodes, self._targets = GrowingArray(_NODE), GrowingArray(np.int32)
+        self._chances, self._plays = GrowingArray(float), GrowingArray(_PLAY)
+        self._nodes_at: dict[Graph, int] = {}
         self._plan_at: dict[int, int] = {}
 
-    def play(self, plays: Array, stream: Array, halt: Array, draws: Array, endings: Array) -> bool:
+    def _add_graph(self, graph: Graph) -> int:
+        chain, choices, nodes = graph.chain, graph.choice_nodes, np.empty(graph.size, _NODE)
+        nodes["first"] = chain.first[:-1] + self._targets.extend(chain.targets + len(self._nodes))
+        nodes["moves"] = np.diff(chain.first)
+        nodes["chances_at"] = chain.weights_at + self._chances.extend(graph.chances)
+        nodes["winnings"], nodes["way_on"] = NOT_ASKED, -1
+        nodes["chances_at"][choices] = graph.options_at[:-1]
+        nodes["winnings"][choices], nodes["way_on"][choices] = graph.winnings, best_ways_on(graph)
+        nodes["first"][graph.ending_nodes] = self._endings_at[graph] + np.arange(len(graph.endings))
+        return self._nodes.extend(nodes)
+
+    def _lay_out(self, play: Play) -> int:
+        if play.graph not in self._nodes_at:
+            self._nodes_at[play.graph] = self._add_graph(play.graph)
+        if id(play.plan) not in self._plan_at:
+            self._plan_at[id(play.plan)] = self._chances.extend(play.plan)
+        row = (self._nodes_at[play.graph], self._plan_at[id(play.plan)], play.floor, play.ceiling)
+        return self._plays.extend([row]) << PLACE_BIT
+
+    def play(self, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
+        """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
         with self._lineup.lock:
-            for play in self._lineup.plays[len(self._play_rows) :]:
-                if id(play.plan) not in self._plan_at:
-                    self._plan_at[id(play.plan)] = self._plans.extend(play.plan)
-                self._play_rows.extend(
-                    [(self._numbers[play.graph], self._plan_at[id(play.plan)], play.floor, play.ceiling)]
-                )
-            plans, play_rows = self._plans.array, self._play_rows.array
-        return _walk_turns(
-            self._turns, self._ways_on, plans, play_rows, plays, stream, new_batch(), halt, draws, endings
-        )
+            arrays = self._nodes.array, self._targets.array, self._chances.array, self._plays.array
+        return _walk_turns(*arrays, stream, batch, count, halt)
 
 
 def turn_simulator(lineup: Lineup) -> ByStrides | ByDraws:
@@ -163,6 +139,4 @@ def turn_simulator(lineup: Lineup) -> ByStrides | ByDraws:
     graphs = lineup.referee.graphs
     counts = [lineup.count_plays(graph) for graph in graphs]
     outcomes = sum(count * len(graph.chances) for count, graph in zip(counts, graphs, strict=True))
-    if outcomes > _MOST_OUTCOMES and not lineup.referee.after_turn:  # which may make pots that were not foreseen
-        return ByDraws(lineup)
-    return ByStrides(lineup, sum(counts))
+    return ByDraws(lineup) if outcomes > _MOST_OUTCOMES else ByStrides(lineup, sum(counts))

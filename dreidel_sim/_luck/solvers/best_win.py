@@ -17,11 +17,14 @@ from ..._core.jit import Array, inner, lean, signed, unsigned
 from ..._output.errors import InputError
 from ..._output.progress import progress
 from ..chain import SMALL, Chain, evaluate, flow, offsets, spans
+from ..players.plays import Play
 from ..players.strategies import BestWin
-from ..table.graph import TableGraph, estimate_size
+from ..table.graph import TableGraph
+from ..table.keys import GAPS
 from ..table.lineup import BestPlans, Lineup
 from ..table.referee import TableState
-from ..table.rules import GAPS, NEVER
+from ..table.rules import NEVER, NOBODY
+from ..table.size import estimate_size
 from ..turn.graph import BANKED, Graph, Joined, join
 from ..turn.solver import Workspace, new_workspace, play_best
 from .exact import MAX_MOVES_AFTER_TURN, list_tables, shares_of, solve_turns
@@ -83,7 +86,9 @@ def _evaluate(tables: _Tables, low: int, high: int, matrix: Array) -> None:
         for goal in range(2 * players):
             tables.rewards[table - low, goal] = 0
         first, seat = tables.chain.first[table], tables.seats[table]
-        for move in range(tables.chain.first[table + 1] - first if seat < players else 0):
+        if seat == NOBODY:
+            continue
+        for move in range(tables.chain.first[table + 1] - first):
             banked = tables.weights[first + move] * tables.amounts[tables.results_at[table] + move]
             tables.rewards[table - low, players + seat] += banked
     evaluate(tables.chain, tables.weights, low, high, tables.rewards, tables.values, matrix)
@@ -217,13 +222,16 @@ def _plans(graph: TableGraph, tables: _Tables, graphs: list[Graph]) -> BestPlans
     numbers: dict[tuple[int, bytes], int] = {}
     picks, picks_at = tables.picks.tobytes(), (tables.picks_at.astype(np.int64) * tables.picks.itemsize).tolist()
     to_solve = np.flatnonzero(tables.graphs >= 0)
-    plan_at = np.full(len(graph.seats) + 1, -1, np.int32)
+    plan_at = np.full(len(graph.seats), -1, np.int32)
     plan_at[graph.order[to_solve]] = [
         numbers.setdefault((number, picks[picks_at[table] : picks_at[table + 1]]), len(numbers))
         for table, number in zip(to_solve.tolist(), tables.graphs[to_solve].tolist(), strict=True)
     ]
-    plans = [graphs[number].plan_of(np.frombuffer(taken, tables.picks.dtype)) for number, taken in numbers]
-    return BestPlans(graph.tables, graph.detail, plan_at, plans)
+    plays = [
+        Play(graphs[number], graphs[number].plan_of(np.frombuffer(taken, tables.picks.dtype)))
+        for number, taken in numbers
+    ]
+    return BestPlans(graph.tables, graph.detail, plan_at, plays)
 
 
 def _claim(gain: float, best_win_seats: list[int], players: int) -> str:

@@ -13,15 +13,17 @@ import numpy as np
 from ..._core.game import Solution
 from ..._core.jit import Array
 from ..._core.metrics import Key
-from ..._output.errors import InputError, Unsolvable
+from ..._output.errors import Endless, Unsolvable
 from ..chain import visits
 from ..players.plays import Play
 from ..players.strategies import BestEv
 from ..replay import END_SOONER
-from ..table.graph import TableGraph, estimate_size, explore_tables
+from ..table.graph import TableGraph, explore_tables
+from ..table.keys import GAPS, NO_SCORES
 from ..table.lineup import Lineup
-from ..table.referee import TableState, records
-from ..table.rules import GAPS, NO_SCORES
+from ..table.referee import TableState
+from ..table.rules import records
+from ..table.size import estimate_size
 from ..turn.graph import BANKED, BUST
 from ..turn.solver import outcomes
 from .lengths import game_lengths
@@ -33,9 +35,9 @@ _FIRST_HORIZON = 32  # laps told apart, where they are read and have no end
 _NEGLIGIBLE = 1e-11  # as the chance of passing the horizon
 
 
-def ends_too_seldom() -> InputError:
+def ends_too_seldom() -> Endless:
     """Not Unsolvable, since a simulation would not end either."""
-    return InputError(f"These rules and strategies end so seldom that the game is endless in practice. {END_SOONER}")
+    return Endless(f"These rules and strategies end so seldom that the game is endless in practice. {END_SOONER}")
 
 
 def _too_large(lineup: Lineup) -> Unsolvable:
@@ -171,7 +173,7 @@ def solve_game(lineup: Lineup, distributions: bool) -> Solution:
             words.score: banked[seat],
             "net": net[seat],
             "bust_rate": busts[seat] / taken[seat] if taken[seat] else np.nan,
-            "shutout_rate": _chance_without(without_scores, seat, turns.chances, results[:, BANKED] == 0),
+            "shutout_rate": _chance_without(without_scores, seat, turns.chances, results[:, BANKED] <= 0),
             "no_turn_rate": _chance_without(without_scores, seat, turns.chances, np.zeros(len(results))),
             "forfeit_rate": forfeits[seat],
         }

@@ -13,6 +13,7 @@ from ..._core.jit import Array, lean, signed
 from ..chain import Chain, flow, new_matrix
 from ..table.graph import TableGraph
 from ..table.lineup import Lineup
+from ..table.rules import NOBODY
 from ..turn.solver import lengths
 
 MAX_LENGTH = 60_000
@@ -94,7 +95,7 @@ def game_lengths(lineup: Lineup, graph: TableGraph, chances: Array, means: dict[
         return _invert(generating, mean, guess, max(16, min(longest, _STEPS // steps_a_point // 2)))
 
     is_turn = np.ones(len(chances))
-    for play in np.unique(graph.plays[graph.seats == rules.players]):  # drawing lots is no turn
+    for play in np.unique(graph.plays[graph.seats == NOBODY]):  # drawing lots is no turn
         is_turn[results_at[play] : results_at[play + 1]] = 0
     draws = lineup.referee.turn.words.draws
     by_length, complete_to = _turn_lengths(lineup, count, len(chances))

@@ -1,11 +1,17 @@
-"""Telling tables apart by no more than matters, so that a solver has fewer of them."""
+"""Telling tables apart by no more than matters, so that a solver has fewer of them.
 
-import math
+This is a shortcut, and a new rule may need more of a table than it keeps. `graph.py` checks that none does.
+"""
+
 from typing import NamedTuple
 
+import numpy as np
+
 from ..._core.jit import Array, lean
-from .referee import records
-from .rules import GAPS, MAX_PLAYERS, MAX_QUEUE, NO_SCORES, SNAKE, TABLE, Rules, begin_lap
+from .referee import Referee
+from .rules import LEADER_FIRST, LOSER, MAX_QUEUE, NOBODY, SNAKE, TABLE_WIDTH, Rules, begin_lap, records
+
+NO_SCORES, GAPS, WHOLE_SCORES = range(3)
 
 
 class Detail(NamedTuple):
@@ -15,10 +21,33 @@ class Detail(NamedTuple):
     laps: int  # later laps count as the last of these. With 0, a lap may as well begin with every turn
 
 
-def key_width(rules: Rules) -> int:
-    """How many of a table's 64-bit integers are in use, once the scores of empty seats are left off."""
-    unused_bytes = TABLE["scores"].base.itemsize * (MAX_PLAYERS - rules.players)
-    return math.ceil((TABLE.itemsize - unused_bytes) / 8)
+def scores_needed(rules: Rules) -> int:
+    """What of the scores matters to the course of play. To name the winners takes the gaps besides."""
+    if rules.target or rules.purse:
+        return WHOLE_SCORES
+    if rules.order == LEADER_FIRST or (rules.starter == LOSER and rules.rounds > 1):
+        return GAPS
+    return NO_SCORES
+
+
+def laps_needed(rules: Rules) -> int:
+    """How many laps must be told apart: 0 if it does not even matter where one begins."""
+    if rules.laps:
+        return rules.laps
+    if rules.order == SNAKE:
+        return 2
+    return 1 if rules.order == LEADER_FIRST or (rules.target and rules.equal_turns) else 0
+
+
+def columns_in_use(referee: Referee) -> Array:
+    """Which of a table's 64-bit integers can be anything but 0 in this game."""
+    players, marked = referee.rules.players, np.zeros((1, TABLE_WIDTH), np.uint64)
+    fields = records(marked)
+    fields["lap"] = fields["seat"] = fields["scores"][:, :players] = 1
+    fields["queue"][:, : MAX_QUEUE if referee.after_turn else players] = 1
+    fields["out_from"][:, :players] = referee.rules.purse > 0
+    fields["player_kept"][:, :players] = len(referee.turn.player_keeps.names) > 0
+    return np.flatnonzero(marked[0])
 
 
 @lean
@@ -32,15 +61,19 @@ def _forget(rules: Rules, detail: Detail, tables: Array) -> None:
             for seat in range(rules.players):
                 table.scores[seat] = 0 if detail.scores == NO_SCORES else table.scores[seat] - lowest
         if table.over:
-            table.pot = table.lap = table.opener = table.seat = table.waiting = 0
+            table.pot = table.lap = table.opener = table.seat = table.waiting = table.table_kept = 0
+            table.closing = False
             for place in range(MAX_QUEUE):
                 table.queue[place] = 0
+            for seat in range(rules.players):
+                table.player_kept[seat] = 0
         elif detail.laps:
             while table.lap > detail.laps:
                 table.lap -= 2 if rules.order == SNAKE else 1
-        elif table.seat < rules.players:
+        elif table.seat != NOBODY:
             table.lap, table.opener = 1, table.seat
-            begin_lap(rules, table)
+            if not table.closing:
+                begin_lap(rules, table)
 
 
 def forget(rules: Rules, detail: Detail, tables: Array) -> None:

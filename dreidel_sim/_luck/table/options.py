@@ -146,6 +146,7 @@ class TableOptions:
             order=ORDERS.index(self.order),
             target=self.target or 0,
             equal_turns=self.equal_turns,
+            last_turn=self.last_turn,
             head_start=np.array(self.points, np.int64),
         )
 

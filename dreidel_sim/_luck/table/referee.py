@@ -1,52 +1,69 @@
-"""Applying the table's rules: to a batch of tables for kernels and solvers, and to one for replays and logs.
+"""Applying the table's rules: to a batch of tables for the solvers, and to one for replays and logs."""
 
-A batch has a row of 64-bit integers for each table, which is quick to copy and to hash. `records` names its fields.
-"""
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._core.jit import Array, lean
+from ..._output.errors import InputError
 from ..turn.explorer import TurnRules
 from ..turn.function import Ending
-from ..turn.graph import BANKED, NO_CEILING, Graph
+from ..turn.graph import BANKED, NO_CEILING, PLAYER_KEPT, TABLE_KEPT, Graph
+from ..turn.positions import Position
 from .after_turn import AfterTurn
 from .options import TableOptions
-from .rules import EVERY_TURN, TABLE, Rules, bank, begin_lap, move_on, open_by_lot, open_round, paid, winners
+from .rules import (
+    EVERY_TURN,
+    MAX_SCORE,
+    NOBODY,
+    TABLE_WIDTH,
+    Rules,
+    bank,
+    begin_lap,
+    lead,
+    move_on,
+    open_by_lot,
+    open_round,
+    paid,
+    records,
+    winners,
+)
 
-TABLE_WIDTH = TABLE.itemsize // 8  # in 64-bit integers
-_CHECKED_CALLS = 2000  # of `after_turn`, which are made twice even where that was not asked for
 
-
-def records(tables: Array) -> Array:
-    return tables.view(TABLE)[:, 0]
+def score_too_large() -> InputError:
+    return InputError(f"A score could pass {MAX_SCORE:,} above or below 0 in this game. Lower limit, laps or rounds.")
 
 
 @lean
-def _advance(rules: Rules, tables: Array, endings: Array, banking: bool, moving: bool) -> None:
+def _advance(rules: Rules, tables: Array, endings: Array, banking: bool, moving: bool) -> bool:
+    """False if a score has grown too large."""
     for index in range(len(tables)):
-        table, amount = tables[index], endings[index, BANKED]
+        table = tables[index]
         if table.round == 0:
             open_round(rules, table)
-        elif table.seat == rules.players:
+        elif table.seat == NOBODY:
             if moving:
-                open_by_lot(rules, table, amount)
+                open_by_lot(rules, table, endings[index, BANKED])
         else:
             if banking:
-                bank(table, amount)
+                bank(table, endings[index, BANKED], endings[index, PLAYER_KEPT], endings[index, TABLE_KEPT])
+            if abs(table.scores[table.seat]) > MAX_SCORE:
+                return False
             if moving:
                 move_on(rules, table)
+    return True
 
 
 @lean
-def _judge(rules: Rules, tables: Array, winning: Array, antes: Array) -> None:
+def _judge(rules: Rules, tables: Array, winning: Array, antes: Array, leads: Array) -> None:
     for index in range(len(tables)):
-        winning[index] = winners(rules, tables[index])
+        table = tables[index]
+        winning[index] = winners(rules, table)
+        leads[index] = 0 if table.seat == NOBODY else lead(rules, table)
         for seat in range(rules.players):
-            antes[index, seat] = paid(rules, tables[index], seat)
+            antes[index, seat] = paid(rules, table, seat)
 
 
 @lean
@@ -63,6 +80,11 @@ class TableState(NamedTuple):
     round: int
     lap: int
     seat: int | None  # who is to play. None while the opener is still to be drawn by lot, and once it is over
+    lead: int  # of that seat
+    queue: tuple[int, ...]  # who has yet to play in this lap, in order
+    closing: bool  # whether the last turns of `last_turn` have begun
+    player_kept: tuple[int, ...]  # [seat]: a number in the turn's `player_keeps`
+    table_kept: int
     over: bool
     winners: tuple[int, ...]  # once it is over
     packed: bytes
@@ -74,16 +96,21 @@ class TableState(NamedTuple):
 class Referee:
     """The rules of a whole game: those of the turn and of the table, and any `after_turn`."""
 
-    def __init__(self, turn: TurnRules, options: TableOptions, after_turn: Callable[..., Any] | None = None) -> None:
+    def __init__(
+        self,
+        turn: TurnRules,
+        options: TableOptions,
+        after_turn: Callable[..., Any] | None = None,
+        after_turn_options: Mapping[str, Any] | None = None,
+    ) -> None:
         self.turn, self.options = turn, options
         self.rules = options.table_rules(turn.has_pot, after_turn is not None)
-        self.after_turn = AfterTurn(after_turn, self.rules) if after_turn else None
-        self._calls = 0
+        self.after_turn = AfterTurn(after_turn, after_turn_options or {}, self.rules, turn) if after_turn else None
         self._remembered: dict[tuple[bytes, Ending], TableState] = {}
 
     @cached_property
     def graphs(self) -> list[Graph]:
-        """The turn from each pot that play can leave, smallest first. `after_turn` may make others."""
+        """The turn from each pot that banking can leave, smallest first, with its other fields as a game begins."""
         rules = self.rules
         if not rules.has_pot:
             return self.turn.graphs([0], drains=False)
@@ -91,48 +118,65 @@ class Referee:
         full_pots = [rules.pot or rules.ante * players for players in player_counts]
         return self.turn.graphs(full_pots, drains=rules.refill != EVERY_TURN)
 
+    @property
+    def foresees_all(self) -> bool:
+        """Whether `graphs` has every turn that can arise, and the scores change by their endings alone."""
+        turn = self.turn
+        return not (self.after_turn or turn.sees or turn.player_keeps.names or turn.table_keeps.names)
+
     def ceiling(self, score: int) -> int:
         """The winnings that a player with this score banks without being asked, since they reach the target."""
-        return self.rules.target - score if self.rules.target and not self.rules.equal_turns else NO_CEILING
+        rules = self.rules
+        ends_at_once = rules.target and not (rules.equal_turns or rules.last_turn)
+        return min(rules.target - score, NO_CEILING) if ends_at_once else NO_CEILING
 
     @cached_property
     def opening(self) -> TableState:
+        """The table as a game begins."""
         tables = np.zeros((1, TABLE_WIDTH), np.uint64)
         records(tables)["scores"][0, : self.rules.players] = self.rules.head_start
         _advance(self.rules, records(tables), np.zeros((1, len(Ending._fields)), np.int32), True, True)
-        return self._state(tables)
+        return self.state(tables)
 
-    def advance(
-        self, tables: Array, endings: Array, between: Callable[[], None] | None = None, checked: bool = False
-    ) -> None:
-        """End a turn at every table, each with its row of `endings`. `between` is called once the scores have moved."""
+    def opening_of(self, table: TableState) -> Position:
+        """The position with which the next turn begins."""
+        assert table.seat is not None
+        score, kept = table.scores[table.seat], table.player_kept[table.seat]
+        return self.turn.opening(table.pot, score, table.lead, table.round, table.lap, kept, table.table_kept)
+
+    def advance(self, tables: Array, endings: Array, checked: bool = False) -> None:
+        """End a turn at every table, each with its row of `endings`. `checked` asks `after_turn` everything twice."""
         fields = records(tables)
-        if not (self.after_turn or between):
-            _advance(self.rules, fields, endings, True, True)
-            return
-        _advance(self.rules, fields, endings, True, False)
+        if not _advance(self.rules, fields, endings, True, self.after_turn is None):
+            raise score_too_large()
         if self.after_turn:
-            self.after_turn.apply(fields, endings, twice=checked or self._calls < _CHECKED_CALLS)
-            self._calls += len(tables)
-        if between:
-            between()
-        _advance(self.rules, fields, endings, False, True)
+            self.after_turn.apply(tables, endings, checked)
+            _advance(self.rules, fields, endings, False, True)
+
+    def _judged(self, tables: Array) -> tuple[Array, Array, Array]:
+        winning, leads = np.empty((2, len(tables)), np.int64)
+        antes = np.empty((len(tables), self.rules.players), np.int64)
+        _judge(self.rules, records(tables), winning, antes, leads)
+        return winning, antes, leads
 
     def judge(self, tables: Array) -> tuple[Array, Array]:
         """For each table that is over: its winners, as a bit for each seat, and the antes that each seat paid."""
-        winning, antes = np.empty(len(tables), np.int64), np.empty((len(tables), self.rules.players), np.int64)
-        _judge(self.rules, records(tables), winning, antes)
-        return winning, antes
+        return self._judged(tables)[:2]
+
+    def leads(self, tables: Array) -> Array:
+        """The lead of whoever is to play at each table."""
+        return self._judged(tables)[2]
 
     def after(self, table: TableState, ending: Ending) -> TableState:
         """The table once the player's turn has ended so."""
-        if (table.packed, ending) not in self._remembered:
+        after = self._remembered.get((table.packed, ending))
+        if after is None:
             if len(self._remembered) > 50_000:
                 self._remembered.clear()
             tables = table.batch()
             self.advance(tables, np.array([ending], np.int32))
-            self._remembered[table.packed, ending] = self._state(tables)
-        return self._remembered[table.packed, ending]
+            after = self._remembered[table.packed, ending] = self.state(tables)
+        return after
 
     def openings(self, table: TableState) -> list[TableState]:
         """The equally likely tables once lots are drawn for the opener, or this one if there are none to draw."""
@@ -149,6 +193,9 @@ class Referee:
         lap: int,
         opener: int,
         waiting: Sequence[int] | None = None,
+        player_kept: Sequence[int] = (),
+        table_kept: int = 0,
+        closing: bool = False,
     ) -> TableState:
         """A table in mid-game, with everyone still in, at which it is this seat's turn.
 
@@ -156,27 +203,34 @@ class Referee:
         """
         tables = np.zeros((1, TABLE_WIDTH), np.uint64)
         fields = records(tables)
-        fields["scores"][0, : len(scores)] = scores
+        fields["scores"][0, : len(scores)], fields["player_kept"][0, : len(player_kept)] = scores, player_kept
         fields["pot"], fields["round"], fields["lap"], fields["opener"] = pot, round, lap, opener
+        fields["table_kept"], fields["closing"] = table_kept, closing
         _line_up(self.rules, fields)
         lined_up = [*fields["queue"][0, : len(scores) - 1].tolist(), int(fields["seat"][0])]
         queue = lined_up[: lined_up.index(seat)] if waiting is None else list(reversed(waiting))
         fields["seat"], fields["waiting"], fields["queue"] = seat, len(queue), 0
         fields["queue"][0, : len(queue)] = queue
-        return self._state(tables)
+        return self.state(tables)
 
-    def _state(self, tables: Array) -> TableState:
+    def state(self, tables: Array) -> TableState:
+        """The first table of a batch."""
         table, players = records(tables)[0], self.rules.players
         over, seat = bool(table["over"]), int(table["seat"])
-        winning = int(self.judge(tables)[0][0]) if over else 0
+        winning, _, leads = self._judged(tables[:1])
         return TableState(
             scores=tuple(table["scores"][:players].tolist()),
             playing=tuple((table["out_from"][:players] == 0).tolist()),
             pot=int(table["pot"]),
             round=int(table["round"]),
             lap=int(table["lap"]),
-            seat=None if over or seat == players else seat,
+            seat=None if over or seat == NOBODY else seat,
+            lead=int(leads[0]),
+            queue=tuple(table["queue"][: table["waiting"]][::-1].tolist()),
+            closing=bool(table["closing"]),
+            player_kept=tuple(table["player_kept"][:players].tolist()),
+            table_kept=int(table["table_kept"]),
             over=over,
-            winners=tuple(each for each in range(players) if winning >> each & 1),
-            packed=tables.tobytes(),
+            winners=tuple(each for each in range(players) if over and winning[0] >> each & 1),
+            packed=tables[:1].tobytes(),
         )

@@ -1,6 +1,6 @@
 """The rules of the table: who plays next, when the pot is refilled, when a game ends and who wins.
 
-Replays, log checks, the solvers and the kernels all call these functions.
+Replays, log checks, the solvers and the game kernel all call these functions. Only the play page restates them.
 Seats count from 0. Each function changes the table that it is given.
 """
 
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, inlined, inner, unsigned
+from ..._core.jit import Array, inlined, inner
 
 MAX_PLAYERS = 10
 MAX_QUEUE = 25
+MAX_SCORE = 10**9  # on either side of 0
 LOWEST = -(2**31)  # below any score
 
 REFILLS = ("never", "empty", "turn")
@@ -20,6 +21,8 @@ STARTERS = ("same", "rotate", "random", "loser")
 SAME, ROTATE, RANDOM, LOSER = range(4)
 ORDERS = ("around", "snake", "leader-first")
 AROUND, SNAKE, LEADER_FIRST = range(3)
+
+NOBODY = MAX_PLAYERS  # is to play, while the opener of a round has still to be drawn by lot
 
 
 class Rules(NamedTuple):
@@ -38,32 +41,45 @@ class Rules(NamedTuple):
     order: int
     target: int
     equal_turns: bool
+    last_turn: bool
     head_start: Array
 
 
-# A game between two turns. The scores come last, so that those of empty seats can be left out of a key.
+# A game between two turns.
 TABLE = np.dtype(
     [
-        ("pot", np.int32),
         ("lap", np.int32),
+        ("table_kept", np.int32),  # the number of the values that the table keeps
+        ("pot", np.int16),
         ("round", np.int8),
         ("over", np.bool_),
-        ("opener", np.int8),  # of this round
-        ("seat", np.int8),  # who is to play. One past the last seat means that lots are to be drawn for the opener
-        ("waiting", np.int8),  # how many have yet to play in this lap
-        ("queue", np.int8, MAX_QUEUE),  # their seats, with the next to play last
-        ("out_from", np.int8, MAX_PLAYERS),  # the round that a seat could not pay for, or 0 while it is in
+        ("closing", np.bool_),  # whether the last turns of `last_turn` have begun
+        ("opener", np.uint8),  # of this round
+        ("seat", np.uint8),  # who is to play
+        ("waiting", np.uint8),  # how many have yet to play in this lap
         ("scores", np.int32, MAX_PLAYERS),
-    ]
+        ("queue", np.uint8, MAX_QUEUE),  # the seats that are waiting, with the next to play last
+        ("out_from", np.int8, MAX_PLAYERS),  # the round that a seat could not pay for, or 0 while it is in
+        ("unused", np.int8, 5),  # so that a table is a whole number of 64-bit integers
+        ("player_kept", np.int32, MAX_PLAYERS),  # the number of the values that each player keeps
+    ],
+    align=True,
 )
 TableRecord = Any  # one record of that type
+TABLE_WIDTH = TABLE.itemsize // 8  # in 64-bit integers
+
+
+def records(tables: Array) -> Array:
+    """The fields of a batch of tables. A batch has a row of 64-bit integers for each, to be quick to copy and hash."""
+    return tables.view(TABLE)[:, 0]
 
 
 @inlined
 def seats_in(rules: Rules, table: TableRecord) -> int:
     count = 0
     for seat in range(rules.players):
-        count += not table.out_from[seat]
+        if not table.out_from[seat]:
+            count += 1
     return count
 
 
@@ -75,7 +91,7 @@ def full_pot(rules: Rules, table: TableRecord) -> int:
 @inlined
 def paid(rules: Rules, table: TableRecord, seat: int) -> int:
     """The antes that this seat has paid so far."""
-    out_from = table.out_from[unsigned(seat)]
+    out_from = table.out_from[seat]
     return int(rules.fee * (out_from - 1 if out_from else table.round))
 
 
@@ -84,32 +100,55 @@ def lead(rules: Rules, table: TableRecord) -> int:
     """The score of the player whose turn it is, less that of the best rival still in."""
     best = LOWEST
     for rival in range(rules.players):
-        counts = (rival != table.seat) & (table.out_from[rival] == 0)
-        best = max(best, table.scores[rival] if counts else best)
-    return int(table.scores[unsigned(table.seat)] - best)
+        if rival != table.seat and not table.out_from[rival]:
+            best = max(best, table.scores[rival])
+    return int(table.scores[table.seat] - best)
 
 
 @inlined
-def standing(score: int, out_from: int) -> int:
-    """The highest standing wins, and ties share. A seat that has forfeited cannot win."""
-    return LOWEST if out_from else score
+def standing(table: TableRecord, seat: int) -> int:
+    """What decides the game. A seat that has forfeited cannot win."""
+    return LOWEST if table.out_from[seat] else int(table.scores[seat])
 
 
 @inlined
 def winners(rules: Rules, table: TableRecord) -> int:
-    """As one bit for each seat. A higher standing clears the bits so far, and one as high sets its own."""
-    best, bits = LOWEST, 0
+    """The seats with the highest standing, which share the win, as one bit for each."""
+    best = LOWEST
     for seat in range(rules.players):
-        own = standing(table.scores[seat], table.out_from[seat])
-        bits = bits * (own <= best) | (own >= best) << seat
-        best = max(best, own)
-    return bits
+        best = max(best, standing(table, seat))
+    seats = 0
+    for seat in range(rules.players):
+        if standing(table, seat) == best:
+            seats |= 1 << seat
+    return seats
+
+
+@inlined
+def _target_is_reached(rules: Rules, table: TableRecord) -> bool:
+    highest = LOWEST
+    for seat in range(rules.players):
+        highest = max(highest, table.scores[seat])
+    return highest >= rules.target
 
 
 @inlined
 def _pass_to_next(table: TableRecord) -> None:
     table.waiting -= 1
-    table.seat, table.queue[unsigned(table.waiting)] = table.queue[unsigned(table.waiting)], 0
+    table.seat = table.queue[table.waiting]
+    table.queue[table.waiting] = 0
+
+
+@inlined
+def _empty_the_queue(table: TableRecord) -> None:
+    for place in range(MAX_QUEUE):
+        table.queue[place] = 0
+    table.waiting = 0
+
+
+@inlined
+def _seat_after(rules: Rules, seat: int, steps: int) -> int:
+    return seat + steps if seat + steps < rules.players else seat + steps - rules.players
 
 
 @inner
@@ -117,37 +156,50 @@ def begin_lap(rules: Rules, table: TableRecord) -> None:
     """Line up the seats still in, and give the turn to the first."""
     queue, count = table.queue, 0
     backwards = rules.order == SNAKE and table.lap % 2 == 0
+    by_score = rules.order == LEADER_FIRST and table.lap > 1
     for step in range(rules.players):  # from the last to play to the first
-        seat = table.opener + (step if backwards else rules.players - 1 - step)
-        if seat >= rules.players:
-            seat -= rules.players
-        if table.out_from[unsigned(seat)]:
+        seat = _seat_after(rules, table.opener, step if backwards else rules.players - 1 - step)
+        if table.out_from[seat]:
             continue
         place = count
-        if rules.order == LEADER_FIRST and table.lap > 1:  # equals stay in the order of the first lap
-            while place and table.scores[queue[place - 1]] > table.scores[seat]:
-                queue[place] = queue[place - 1]
-                place -= 1
-        queue[unsigned(place)] = seat
+        while by_score and place and table.scores[queue[place - 1]] > table.scores[seat]:  # equals keep their order
+            queue[place] = queue[place - 1]
+            place -= 1
+        queue[place] = seat
         count += 1
     table.waiting = count
     _pass_to_next(table)
 
 
 @inner
+def _line_up_last_turns(rules: Rules, table: TableRecord) -> None:
+    """Each other seat still in has one more turn, in seat order from the player."""
+    table.closing = True
+    _empty_the_queue(table)
+    for steps in range(rules.players - 1, 0, -1):
+        seat = _seat_after(rules, table.seat, steps)
+        if not table.out_from[seat]:
+            table.queue[table.waiting] = seat
+            table.waiting += 1
+
+
+@inlined
+def _can_pay(rules: Rules, table: TableRecord, seat: int) -> bool:
+    purse = rules.purse + table.scores[seat] - rules.head_start[seat] - paid(rules, table, seat)
+    return bool(not table.out_from[seat] and purse >= rules.ante)
+
+
+@inner
 def _collect_antes(rules: Rules, table: TableRecord) -> None:
     """Whoever cannot pay forfeits, and a last one left wins at once. If nobody can pay, the scores decide."""
-    short, count = 0, 0
+    able = 0
     for seat in range(rules.players):
-        purse = rules.purse + table.scores[seat] - rules.head_start[seat] - rules.fee * table.round
-        if not table.out_from[seat] and purse < rules.ante:
-            short |= 1 << seat
-            count += 1
-    left = seats_in(rules, table) - count
-    table.over = left <= 1
-    for seat in range(rules.players):
-        if left and short >> seat & 1:
-            table.out_from[seat] = table.round + 1
+        able += _can_pay(rules, table, seat)
+    table.over = able < 2
+    if able:
+        for seat in range(rules.players):
+            if not table.out_from[seat] and not _can_pay(rules, table, seat):
+                table.out_from[seat] = table.round + 1
 
 
 @inner
@@ -159,11 +211,10 @@ def open_round(rules: Rules, table: TableRecord) -> None:
     table.round += 1
     table.lap = 1
     table.pot = full_pot(rules, table) if rules.has_pot else 0
-    for place in range(table.waiting):
-        table.queue[place] = 0
-    table.waiting = table.opener = 0
+    _empty_the_queue(table)
+    table.opener = 0
     if rules.starter == RANDOM and table.round > 1:
-        table.seat = rules.players
+        table.seat = NOBODY
         return
     if rules.starter == ROTATE:
         table.opener = (table.round - 1) % rules.players
@@ -187,9 +238,11 @@ def open_by_lot(rules: Rules, table: TableRecord, lot: int) -> None:
 
 
 @inlined
-def bank(table: TableRecord, amount: int) -> None:
-    table.scores[unsigned(table.seat)] += amount
-    table.pot = max(0, table.pot - amount)
+def bank(table: TableRecord, amount: int, player_kept: int, table_kept: int) -> None:
+    """What a turn leaves behind. A negative amount comes off the score, and leaves the pot alone."""
+    table.scores[table.seat] += amount
+    table.pot = max(0, table.pot - max(0, amount))
+    table.player_kept[table.seat], table.table_kept = player_kept, table_kept
 
 
 @inlined
@@ -197,12 +250,18 @@ def move_on(rules: Rules, table: TableRecord) -> None:
     """All that follows a turn once its amount is banked: the refill, the endings, and the next player."""
     if rules.refill == EVERY_TURN or (rules.refill == WHEN_EMPTY and table.pot == 0):
         table.pot = max(table.pot, full_pot(rules, table))
+    if rules.last_turn and not table.closing and _target_is_reached(rules, table):
+        _line_up_last_turns(rules, table)
+
     lap_ends = table.waiting == 0
-    round_ends = (lap_ends & (table.lap == rules.laps)) | (rules.has_pot & (table.pot == 0))
-    if rules.target and (lap_ends or round_ends or not rules.equal_turns):
-        for seat in range(rules.players):
-            table.over |= table.scores[seat] >= rules.target
-    table.over |= round_ends & (table.round == rules.rounds)
+    round_ends = (rules.has_pot and table.pot == 0) or (lap_ends and table.lap == rules.laps)
+    if table.closing:
+        table.over |= lap_ends or round_ends
+    elif round_ends and table.round == rules.rounds:
+        table.over = True
+    elif rules.target and (lap_ends or round_ends or not rules.equal_turns):
+        table.over |= _target_is_reached(rules, table)
+
     if table.over:
         return
     if round_ends:
@@ -212,25 +271,3 @@ def move_on(rules: Rules, table: TableRecord) -> None:
         begin_lap(rules, table)
     else:
         _pass_to_next(table)
-
-
-# What of the scores matters to the course of play. A solver forgets the rest, and so has fewer tables to tell
-# apart. `winners` must need no more than the gaps.
-NO_SCORES, GAPS, WHOLE_SCORES = range(3)
-
-
-def scores_needed(rules: Rules) -> int:
-    if rules.target or rules.purse:
-        return WHOLE_SCORES
-    if rules.order == LEADER_FIRST or (rules.starter == LOSER and rules.rounds > 1):
-        return GAPS
-    return NO_SCORES
-
-
-def laps_needed(rules: Rules) -> int:
-    """How many laps must be told apart: 0 if it does not even matter where one begins."""
-    if rules.laps:
-        return rules.laps
-    if rules.order == SNAKE:
-        return 2
-    return 1 if rules.order == LEADER_FIRST or (rules.target and rules.equal_turns) else 0

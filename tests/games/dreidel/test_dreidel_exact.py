@@ -9,7 +9,7 @@ from support import assert_agree, assert_distributions_agree, run
 import dreidel_sim as ds
 from dreidel_sim._luck.solvers.exact import solve_game
 from dreidel_sim._luck.table.lineup import Lineup
-from dreidel_sim._luck.table.referee import TABLE_WIDTH, records
+from dreidel_sim._luck.table.rules import TABLE_WIDTH, records
 
 turn_rules = st.fixed_dictionaries(
     {
