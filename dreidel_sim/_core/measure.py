@@ -115,9 +115,9 @@ def estimate_apart(
     return metric.method.simulate(match, max(margin, LEAST_MARGIN), seeds, threads)
 
 
-def _margin_apart(metric: Metric, n: int | None, precision: Mapping[MetricKey, float]) -> float:
+def _margin_apart(metric: Metric, n: int | None, precision: Mapping[MetricKey, float], usual: float) -> float:
     """A short run is asked for to get a rough answer soon, so it loosens the margin."""
-    return max(precision.get(MetricKey(metric.name), USUAL_MARGIN), 2 / math.sqrt(n) if n else 0)
+    return max(precision.get(MetricKey(metric.name), usual), 2 / math.sqrt(n) if n else 0)
 
 
 def _wide_notes(apart: Mapping[Key, Estimate], margins: Mapping[str, float]) -> list[str]:
@@ -137,6 +137,7 @@ def simulate_match(
     precision: Mapping[MetricKey, float] | None = None,
     stream: int = 0,
     asked: Sequence[Metric] = (),
+    usual_margin: float = USUAL_MARGIN,
 ) -> Measurement:
     """Simulate `n` trials; with `precision`, `n` is the cap. Each `stream` of a seed is independent.
 
@@ -145,7 +146,7 @@ def simulate_match(
     precision = precision or {}
     named = {metric.name for metric in asked}
     asked = (*asked, *find_metrics(match.game, [goal for goal in precision if goal.metric not in named]))
-    margins = {metric.name: _margin_apart(metric, n, precision) for metric in asked if metric.method}
+    margins = {metric.name: _margin_apart(metric, n, precision, usual_margin) for metric in asked if metric.method}
     watched = [
         metric for metric in asked if not metric.method and any(goal.metric == metric.name for goal in precision)
     ]

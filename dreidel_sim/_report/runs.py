@@ -97,7 +97,7 @@ class Runs(Generic[Rules]):
         *,
         distributions: bool = False,
         requested: tuple[str, ...] = (),
-        among: int = 1,
+        among: float = 1,
     ) -> Measurement:
         """With no strategies named, the table's players play. `among` runs share the trials of one."""
         cell = self._cell(game, strategies or self.strategies[: len(game.roles())], _SIDE)

@@ -17,6 +17,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 from typing import Any, TypeVar
 
 from .._core.workers import result_of
+from .._output.interface import command_line, on_command_line
 
 Value = TypeVar("Value")
 # After Ctrl-C, loky's tracker tidies up, and would warn that it had to.
@@ -34,7 +35,9 @@ def shared(do: Callable[[int], Value], count: int) -> Generator[Value, None, Non
     with ExitStack() as stack:
         with suppress(Exception):  # some machines allow no second process
             helper, pickled = stack.enter_context(_helper()), pickle.dumps(do)
-            theirs = {index: helper.submit(_call, pickled, index) for index in reversed(range(count))}
+            theirs = {
+                index: helper.submit(_call, pickled, index, on_command_line()) for index in reversed(range(count))
+            }
         for index in range(count):
             # It takes its jobs in turn, so it has begun this one once it is done with the one behind.
             has_begun = theirs and theirs[min(index + 1, count - 1)].done()
@@ -47,8 +50,9 @@ def _collect(future: Future[Value], do: Callable[[int], Value], index: int) -> V
     return do(index)  # if the fault is the job's own, it is raised again here
 
 
-def _call(pickled: bytes, index: int) -> Any:
-    return _unpickled(pickled)(index)
+def _call(pickled: bytes, index: int, is_a_command: bool) -> Any:
+    with command_line(is_a_command):
+        return _unpickled(pickled)(index)
 
 
 @contextmanager

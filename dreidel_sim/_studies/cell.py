@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from .._core.game import Game, Match
-from .._core.measure import exact_cost, offering_a_way_out, simulate_match, solve_if_cheap, solve_match
+from .._core.measure import USUAL_MARGIN, exact_cost, offering_a_way_out, simulate_match, solve_if_cheap, solve_match
 from .._core.measurement import Measurement
 from .._core.metrics import Metric, MetricKey
 from .._core.requests import find_metrics, on_request
@@ -16,6 +16,7 @@ from .._core.settings import DEFAULT_PACE
 from .._core.strategies import Strategy
 
 _FEWEST_TRIALS = 200  # a low effort cuts no cell below this
+_ROUGHEST_MARGIN = 0.07
 _PILOT_TRIALS = 30
 _PILOT_STREAM = 2
 
@@ -93,7 +94,9 @@ class Cell(NamedTuple):
     def simulate(self, match: Match, settings: Settings) -> Measurement:
         precision, asked = self._precision(settings), self.asked(settings)
         trials = None if settings.n is None and precision else self._trials(match, settings)
-        return simulate_match(match, trials, settings.seed, settings.threads, precision, self.stream, asked)
+        # The cost of a metric that is measured apart, such as dead_ending_rate, goes as 1 ÷ its margin cubed.
+        margin = min(_ROUGHEST_MARGIN, USUAL_MARGIN / math.cbrt(self.budget.trials * self.effort))
+        return simulate_match(match, trials, settings.seed, settings.threads, precision, self.stream, asked, margin)
 
     def _trials(self, match: Match, settings: Settings) -> int:
         usual = settings.n or self._affordable(match, settings)

@@ -19,6 +19,7 @@ from .._core.shipping import pack
 from .._core.workers import Threads, side_by_side
 from .._output.errors import InputError
 from .._output.files import PathLike, check_folder
+from .._output.interface import command_line, on_command_line
 from .._output.progress import note, progress
 from .._version import VERSION
 from .cell import Cell, Settings
@@ -48,14 +49,17 @@ def _measure(index: int, cell: Cell, match: Match | InputError, settings: Settin
         return index, refusal
 
 
-def _measure_on_a_worker(version: str, index: int, packed: bytes, settings: Settings, to_keep: bool) -> _Outcome:
+def _measure_on_a_worker(
+    version: str, is_a_command: bool, index: int, packed: bytes, settings: Settings, to_keep: bool
+) -> _Outcome:
     if version != VERSION:
         raise InputError(f"A worker has dreidel-sim {VERSION}, not {version}. Install one version on all.")
     cell: Cell = pickle.loads(packed)
-    try:
-        return _measure(index, cell, cell.bind(settings), settings, to_keep)
-    except InputError as refusal:
-        return index, refusal
+    with command_line(is_a_command):
+        try:
+            return _measure(index, cell, cell.bind(settings), settings, to_keep)
+        except InputError as refusal:
+            return index, refusal
 
 
 class Runner:
@@ -98,6 +102,10 @@ class Runner:
         self._cautions: set[str] = set()
         self._has_resumed = False
         self._matches: dict[int, tuple[Cell, Match]] = {}
+
+    @property
+    def threads(self) -> int:
+        return self._settings.threads
 
     def check(self, cells: Sequence[Cell]) -> None:
         """Try each rule value and each strategy once, so that a bad one is refused before any work."""
@@ -167,16 +175,14 @@ class Runner:
             return refusal
 
     def _measure_on(self, executor: Executor, cells: Mapping[int, Cell]) -> Generator[_Outcome, None, None]:
-        jobs = (
-            partial(_measure_on_a_worker, VERSION, index, pack(cell), self._settings, bool(self._journal))
-            for index, cell in cells.items()
-        )
+        job = partial(_measure_on_a_worker, VERSION, on_command_line())
+        jobs = (partial(job, index, pack(cell), self._settings, bool(self._journal)) for index, cell in cells.items())
         with blaming_the_workers():
             yield from side_by_side(executor, jobs, _IN_FLIGHT, in_order=False)
 
     def _measure_here(self, cells: Mapping[int, Cell]) -> Generator[_Outcome, None, None]:
         """Small cells run side by side. A large one has all the threads, and this one can stop it at Ctrl-C."""
-        settings, threads, to_keep = self._settings, self._settings.threads, bool(self._journal)
+        settings, threads, to_keep = self._settings, self.threads, bool(self._journal)
         sharing = settings._replace(threads=max(1, threads // max(1, len(cells))))
 
         def is_small(ready: tuple[int, Cell, Match | InputError]) -> bool:

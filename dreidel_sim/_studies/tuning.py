@@ -16,6 +16,7 @@ from .._output.tables import Row
 from .._output.words import as_text, listing
 from .alternatives import MAX_CELLS
 from .candidates import Candidates
+from .dullness import dullness
 from .goals import Goal, read_requirements, read_targets
 from .grid import Question
 from .panels import MISSING, MOST_CURVES, Factor, Figures, panels_for, study_chart
@@ -59,6 +60,7 @@ class Tuning(Study):
         self._destination = None if save is None else check_destination(save, question.game, question.folder)
         self.best: list[RuleSet] = []
         self.ranks: list[int] = []
+        self._dullness: list[str] = []
 
     def _measure(self, runner: Runner) -> None:
         search = Search(runner, self.requirements, self.targets)
@@ -68,6 +70,9 @@ class Tuning(Study):
         sort_keys = [search.sort_key(rule_set) for rule_set in self.best]
         keys: Sequence[object] = sort_keys if self.requirements else [key.miss for key in sort_keys]
         self.ranks = [keys.index(key) + 1 for key in keys]
+        if self.best[0].meets:
+            asked = {goal.figure.metric for goal in (*self.requirements, *self.targets)}
+            self._dullness = list(dullness(self.best[0], asked, runner.threads))
         if self._destination and self.best[0].meets:
             self._save(self.best[0], self._destination)
 
@@ -99,11 +104,11 @@ class Tuning(Study):
 
     def warnings(self) -> list[str]:
         if self.best[0].meets:
-            return super().warnings()
+            return [*self._dullness, *super().warnings()]
         return ["\n".join(self.text.failure()), *super().warnings()]
 
     def notes(self) -> list[str]:
-        return [*self.text.notes(), *super().notes()]
+        return [*self._dullness, *self.text.notes(), *super().notes()]
 
     def plot(self) -> Chart:
         rule_sets = self.best[:MOST_CURVES] if self._candidates.across else self.best
