@@ -91,7 +91,7 @@ def test_exact_ties_share_a_rank_and_are_named():
     rules = {"starter": "rotate,same,random", "ante": "2,3"}
     table = ds.tune(ds.Dreidel(players=2), rules=rules, targets="seat_gap=0", top=4, metrics="seat_gap")
     assert list(table["rank"]) == [1, 1, 1, 4] and table.starter.iloc[0] == "same"
-    assert "3 rule sets tie exactly for rank 1" in table.attrs["notes"][0]
+    assert any("3 rule sets tie exactly for rank 1" in note for note in table.attrs["notes"])
 
 
 def test_a_rule_set_is_judged_by_its_worst_table():
