@@ -9,16 +9,17 @@ from .._core.metrics import SEAT_GAP, Metric
 from .._core.requests import MINUTES
 from .._core.statistics import Estimate
 from .._core.strategies import Strategy
+from .._core.tension import DEAD_ENDING_RATE
 from .._output.errors import InputError
 from .._output.page import Block, Folded, Line, Page, Remark, Section, Table, Verdict
 from .._output.tables import csv_bytes
 from .._output.words import capital, listing
 from .._studies.cell import Settings
-from .before_after import Pair, Shift, shifts, with_the_same_players
+from .before_after import Pair, Shift, with_the_same_players
 from .bounds import FAIR, LENGTH, Judgement, bounds_table
 from .chapter import Answer, ask, chapter_of
 from .facts import Fact, highest, highest_of_all, lowest
-from .reasons import Reason, as_written, reason
+from .reasons import Reason, handout_shifts, reason
 from .result import HOW_TO_READ, Report
 from .runs import Runs
 from .small_print import as_typed
@@ -36,8 +37,9 @@ def handout(
 ) -> Report:
     before, after = with_the_same_players(original, game, strategies, settings)
     chapter, card = chapter_of(game), rules_card(game, original)
-    every = [_dusted(as_written(shift, game)) for shift in shifts(before, after)]
-    leading = [shift for shift in every if shift.metric.name in (*_SCALES, *chapter.watched)] or every
+    every = [_dusted(shift) for shift in handout_shifts(before, after)]
+    watched = (*_SCALES, DEAD_ENDING_RATE.name, *chapter.watched)
+    leading = [shift for shift in every if shift.metric.name in watched] or every
 
     lines = _changes(original, after, leading) + [_line(shift, game) for shift in leading[:_MOST_LINES]]
     old, new = (who_plays(runs.game, runs.strategies) or "There are no choices." for runs in (before, after))
@@ -123,6 +125,8 @@ def _line(shift: Shift, game: Game) -> Line:
     players = next((each for each in pairs if each == game.rules.get("players")), next(iter(pairs)))
     pair = pairs[players]
     now = _shown(metric, pair.after) if players is None else f"{_shown(metric, pair.after)} with {players} players"
+    if metric is DEAD_ENDING_RATE:
+        now += ", where the winner is as good as known before the last turn"
     if shift.whose:
         now += f", {shift.whose}"
     direction = _direction(metric, pair)

@@ -9,9 +9,11 @@ from .._core.card import without
 from .._core.game import Game
 from .._core.metrics import Metric
 from .._core.strategies import assign
+from .._core.tension import DEAD_ENDING_RATE
 from .._output.errors import InputError
 from .before_after import Pair, Shift, shifts, with_the_same_players
 from .chapter import chapter_of
+from .facts import fact
 from .runs import Runs
 
 _CLEAR_POINTS = 0.01  # a share must move by this much to be a reason
@@ -47,7 +49,18 @@ def reason(name: str, changed: Collection[str], original: Game, after: Runs[Any]
     return Reason(needed_by, _effects(undone, chasing, metrics), by_chasers=True)
 
 
-def as_written(shift: Shift, game: Game) -> Shift:
+def handout_shifts(before: Runs[Any], after: Runs[Any]) -> list[Shift]:
+    """What becomes of each figure. Dead endings take long to measure, so they are for the game's own table alone."""
+    found = [_as_written(shift, after.game) for shift in shifts(before, after)]
+    if all(DEAD_ENDING_RATE in runs.game.metrics() for runs in (before, after)):
+        name, players = DEAD_ENDING_RATE.name, after.game.seats
+        with after.attempt(DEAD_ENDING_RATE.words):
+            results = [runs.measure(runs.with_players(players), requested=(name,)) for runs in (before, after)]
+            found.append(Shift(DEAD_ENDING_RATE, {players: Pair(*(fact(each, name) for each in results))}, ""))
+    return found
+
+
+def _as_written(shift: Shift, game: Game) -> Shift:
     """Less the tables at which these rules cannot be played, as a head start for four cannot by three."""
     pairs = {}
     for players, pair in shift.pairs.items():
@@ -72,8 +85,8 @@ def _undoings(name: str, changed: Collection[str], game: Game, original: Game) -
 def _effects(undone: Game, after: Runs[Any], metrics: Collection[str]) -> list[Effect]:
     before, _ = with_the_same_players(undone, after.game, after.strategies, after.settings)
     effects = []
-    for shift in shifts(before, after):
-        at_each_table = [Effect(shift.metric, *each) for each in as_written(shift, after.game).pairs.items()]
+    for shift in handout_shifts(before, after):
+        at_each_table = [Effect(shift.metric, *each) for each in shift.pairs.items()]
         if shift.metric.name in metrics and at_each_table:
             effects.append(max(at_each_table, key=_size))
     largest = sorted(effects, key=_size, reverse=True)[:_MOST_EFFECTS]

@@ -32,6 +32,14 @@ def test_each_reason_is_the_figure_without_that_change(handout):
     assert why_laps.text.startswith("It goes together with the pot refilled after every turn.")
 
 
+def test_dead_endings_are_among_the_figures():
+    old, new = (ds.Traps(players=2, die=6, markers=markers, refund=False) for markers in (2, 5))
+    was, now = (ds.solve(game, metrics=["dead_ending_rate"]).estimate("dead_ending_rate").value for game in (old, new))
+    line = next(line for line in lines(ds.report(new, against=old, n=2_000, seed=1)) if line.topic == "Dead endings")
+
+    assert line.text.startswith(f"{now:.1%} with 2 players") and line.text.endswith(f"It was {was:.1%}.")
+
+
 def test_the_stop_card_is_a_page_of_its_own_that_names_its_table(handout, tmp_path):
     handout.save(tmp_path)
 
