@@ -11,6 +11,7 @@ from .._output.errors import InputError
 from . import user_code
 from .game import Game
 from .options import Option
+from .redefinition import as_defined
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +38,10 @@ class FunctionGame(Game):
 
     def options(self) -> Mapping[str, Option]:
         return dict(self._options)
+
+    def afresh(self) -> Self:
+        function = as_defined(self.__wrapped__)
+        return self if function is self.__wrapped__ else replace(self, __wrapped__=function)
 
     def named(self, reference: str) -> Self:
         return replace(self, name=reference)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from .._output.errors import InputError
+from .._output.interface import flag
 from .options import Number, Whole
 
 MAX_TRIALS = 10**12
@@ -47,9 +48,9 @@ def read_pace(pace: object) -> float:
     """The seconds that a spin, roll or guess takes at the table."""
     if pace is None:
         return float(DEFAULT_PACE)
-    seconds = float(Number().check("--pace", pace))
+    seconds = float(Number().check(flag("pace"), pace))
     if not 0.01 <= seconds <= 3600:
-        raise InputError(f"--pace must be from 0.01 to 3,600 seconds, not '{pace}'.")
+        raise InputError(f"{flag('pace')} must be from 0.01 to 3,600 seconds, not '{pace}'.")
     return seconds
 
 

@@ -22,7 +22,8 @@ from .._output.errors import InputError, unknown
 USER_ERRORS = (Exception, SystemExit)
 _REFERENCE = re.compile(r"(?P<path>.+\.py)(:(?P<name>[^/\\]*))?", re.IGNORECASE | re.DOTALL)
 _PACKAGE = Path(__file__).parents[1]
-_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
+# Windows keeps the compiled part of the standard library in a folder of its own.
+_LIBRARIES = (_PACKAGE, Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix, "DLLs"))
 _running_a_file = threading.RLock()
 
 
@@ -32,7 +33,9 @@ def is_own_file(filename: str) -> bool:
     path = Path(filename)
     if filename.startswith("<frozen") or {"site-packages", "dist-packages"} & set(path.parts):
         return False
-    return not path.is_relative_to(_STANDARD_LIBRARY) and not path.is_relative_to(_PACKAGE)
+    # Either may be reached through a link, as Homebrew's Python is.
+    real_path = path.resolve() if path.is_absolute() else path
+    return not any(path.is_relative_to(each) or real_path.is_relative_to(each.resolve()) for each in _LIBRARIES)
 
 
 def is_own_module(module: ModuleType) -> bool:

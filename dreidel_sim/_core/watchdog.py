@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from .._output.progress import note
+from .._output.progress import note, stop_key
 
 PATIENCE = 5.0  # seconds that one call may take before the user is told
 _INTERVAL = 0.05  # seconds between looks
@@ -35,7 +35,7 @@ class Watchdog:
             self._has_spoken = True
             note(
                 f"{self._describe()} has not ended after {PATIENCE:g} seconds, and may never end. "
-                "Still waiting: press Ctrl-C to stop."
+                f"Still waiting: press {stop_key()} to stop."
             )
 
 

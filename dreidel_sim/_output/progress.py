@@ -54,6 +54,10 @@ def notebook_display() -> Callable[..., Any] | None:
     return None
 
 
+def stop_key() -> str:
+    return "the stop button" if notebook_display() else "Ctrl-C"
+
+
 class _Log:
     """Progress as a line now and then, for a file or a pipe."""
 

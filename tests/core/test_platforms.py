@@ -11,6 +11,7 @@ from packaging.requirements import Requirement
 from support import cli
 
 import dreidel_sim as ds
+from dreidel_sim._core import user_code
 from dreidel_sim._output.files import check_folder, write_files
 from dreidel_sim._output.words import shell_command
 
@@ -76,3 +77,13 @@ def test_only_intel_macs_are_held_to_an_older_numba(system, machine):
     numbas = [each for each in map(Requirement, project["dependencies"]) if each.name == "numba"]
     in_force = [each for each in numbas if not each.marker or each.marker.evaluate(platform)]
     assert all("0.63.0" in each.specifier for each in in_force) == ((system, machine) != ("darwin", "x86_64"))
+
+
+@pytest.mark.parametrize(("prefix", "loaded_from"), [("opt", "Cellar"), ("Cellar", "opt")])
+def test_a_standard_library_behind_a_link_is_not_the_users(tmp_path, monkeypatch, prefix, loaded_from):
+    (tmp_path / "Cellar").mkdir()
+    (tmp_path / "opt").symlink_to("Cellar")
+    monkeypatch.setattr(user_code, "_LIBRARIES", [tmp_path / prefix / "lib"])
+
+    assert not user_code.is_own_file(str(tmp_path / loaded_from / "lib" / "statistics.py"))
+    assert user_code.is_own_file(str(tmp_path / loaded_from / "mine.py"))

@@ -11,6 +11,7 @@ from ..._core.declaration import read_options, summary
 from ..._core.function_game import FunctionGame
 from ..._core.game import Match
 from ..._core.metrics import Metric
+from ..._core.redefinition import note_globals
 from ..._core.strategies import Strategies, Strategy, listed
 from ..._output.errors import InputError
 from .match import OwnMatch
@@ -89,11 +90,23 @@ class OwnGame(FunctionGame):
 def game(function: Callable[..., Any]) -> OwnGame:
     """Make a game of a function that plays it once.
 
-    Its first argument is a `numpy.random.Generator`. The others become rule options, typed by their
-    defaults. It returns a NamedTuple, whose fields become metrics; a tuple gives one for each seat.
+    Args:
+        function: its first argument is a `numpy.random.Generator`. The others become rule options, typed by their
+            defaults. It returns a NamedTuple, whose fields become metrics; a tuple gives one figure for each seat.
+
+    Example:
+        >>> from typing import NamedTuple
+        >>> class Outcome(NamedTuple):
+        ...     six: bool
+        >>> @ds.game
+        ... def one_roll(rng, sides=6):
+        ...     return Outcome(rng.integers(1, sides + 1) == 6)
+        >>> round(ds.simulate(one_roll(sides=10), n=10_000, seed=1).estimate("six").value, 1)
+        0.1
     """
     if not isinstance(function, FunctionType) or inspect.iscoroutinefunction(function):
         raise InputError(f"@ds.game goes directly above a plain function (def), which {function!r} is not.")
+    note_globals(function)
     options = read_options(function)
     declared_shape(function)  # a field with a column's name is refused at once
     name, values = function.__name__, tuple((name, option.default) for name, option in options.items())
