@@ -11,14 +11,22 @@ from .._core.game import DeclaredGame, Game
 from .._core.variant_file import is_variant_file, read_variant
 from .._output.errors import InputError, unknown
 from .._output.files import PathLike
+from .interrupts import interruptible
 
 GameLike = Game | type[Game] | PathLike
 
 
+@interruptible
 def load(path: PathLike) -> Game:
-    """The game that a variant file describes. Any other name that the command line takes as a GAME works too.
+    """Give the game that a variant file describes.
 
-    `load("v2.toml").with_rules(players=2)` plays by the file's `[players.2]`.
+    Args:
+        path: the file. Any other name that the command line takes as a GAME works too, such as "mine.py:pig".
+
+    Example:
+        >>> draft = ds.load("examples/second_draft.toml")
+        >>> draft.with_rules(players=2).laps  # from the file's [players.2]
+        8
     """
     return find_game(path)
 

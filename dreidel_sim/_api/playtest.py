@@ -15,10 +15,12 @@ from .._playtest.check import KeepsTallies, LogCheck, Request, log_check_of
 from .._playtest.reading.header import LogFile
 from .._playtest.result import Playtest
 from .games import GameLike, find_game
+from .interrupts import interruptible
 
 _DEFAULT_SEED = 1  # so that one log always gets one verdict
 
 
+@interruptible
 def playtest(
     game: GameLike,
     path: PathLike,
@@ -29,10 +31,21 @@ def playtest(
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Playtest:
-    """Check a log (CSV, TSV or xlsx) against the rules and the model. `game` may be "spins", for a tally.
+    """Check a real evening's log against the rules and the model. The findings print themselves, and hold DataFrames.
 
-    Without `strategies`, the model plays those that best fit the log. The number of players is worked out
-    from the log, unless `players` gives it or `game` has other than its default number.
+    Args:
+        game: a game or its name, or "spins" for a tally of faces.
+        path: the log, as CSV, TSV or xlsx.
+        strategies: what the model plays, seat by seat. The default is those that best fit the log.
+        players: how many played. It is worked out from the log, unless `game` has other than its default number.
+        seed: of the model's ranges. The default is 1, so that one log always gets one verdict.
+        sheet: which sheet of a workbook, if several hold a log.
+        encoding: of a text file, as "cp1255". The default is told from the file.
+
+    Example:
+        >>> evening = ds.playtest("hells", "examples/logs/hells.csv")
+        >>> evening.games
+        2
     """
     rules = {} if players is None else {"players": players}
     return check_log(game, rules, path, strategies, seed, sheet, encoding)

@@ -15,8 +15,10 @@ from .._report.result import Report
 from .._studies.cell import Settings
 from .._version import VERSION
 from .games import GameLike, find_game
+from .interrupts import interruptible
 
 
+@interruptible
 def report(
     game: GameLike | Iterable[GameLike] | None = None,
     strategies: Strategies = None,
@@ -28,10 +30,22 @@ def report(
     pace: float | None = None,
     out: PathLike | None = None,
 ) -> Report:
-    """A verdict on a game, or on each of a list of them, and the detail behind it. The default is the built-in three.
+    """Give a verdict on a game, with the detail behind it. A notebook shows the whole page, and `save` writes it.
 
-    With `against`, it is the handout for a playtest: what changed from that game, and the cards to print.
-    `pace` is the seconds that a spin or roll takes. A notebook shows the result; `out` or `.save` writes it.
+    Args:
+        game: a game or its name, or a list of them. The default is the three that are built in.
+        strategies: how the table plays: a name or a function, or a list of them seat by seat.
+        against: an earlier game. The page is then a playtest's handout: what changed, and the cards to print.
+        n: how many games in the main simulations. The default is a million, or fewer for a slow game.
+        seed: the same seed gives the same page. The default is drawn, and shown.
+        threads: how many to use. The default is all cores.
+        pace: the seconds that a spin or roll takes. The default is 6.
+        out: a folder to write the page to, with its charts and CSV files.
+
+    Example:
+        >>> report = ds.report(ds.Traps(markers=1, die=6), n=1000, seed=1)
+        >>> report.save("short-traps")[0].name
+        'index.html'
     """
     if game is None:
         game = DEFAULT_REPORT

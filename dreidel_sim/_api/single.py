@@ -15,11 +15,13 @@ from .._core.settings import Count, Goals, read_pace, read_seed, read_threads, r
 from .._core.strategies import Strategies
 from .._output.progress import note
 from .games import GameLike, find_game
+from .interrupts import interruptible
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+@interruptible
 def simulate(
     game: GameLike,
     strategies: Strategies = None,
@@ -31,14 +33,22 @@ def simulate(
     metrics: Names | None = None,
     pace: float | None = None,
 ) -> Result:
-    """Play `n` games and estimate every metric, each with its 95% interval.
+    """Play many games, and give a `Result` that estimates every metric with its 95% interval.
 
-    `strategies` is one name or function, or a list of them seat by seat. With `precision`, such as
-    `{"win_share": 0.001}`, the run ends once those intervals are that narrow, and `n` is its cap.
-    The same seed gives the same result on any number of threads.
+    Args:
+        game: a game, such as `ds.Dreidel(players=3)`, or its name: "traps", "v2.toml" or "mine.py:pig".
+        strategies: a name such as "threshold:5", or a function; or a list of them, seat by seat.
+        n: how many games, as 100_000 or "10M". The default is a million, or fewer for a slow game.
+        seed: the same seed gives the same result, on any number of threads. The default is drawn, and shown.
+        threads: how many to use. The default is all cores.
+        precision: as `{"win_share": 0.001}`. The run ends once those intervals are that narrow, or at `n`.
+        metrics: the figures to give. It may name those that come on request, such as "minutes" or "spins_p90".
+        pace: the seconds that a spin or roll takes, for "minutes". The default is 6.
 
-    `metrics` picks the figures, and may name those that come on request: `minutes`, at `pace` seconds for each
-    spin or roll, and percentiles such as `spins_median` or `minutes_p90`.
+    Example:
+        >>> result = ds.simulate(ds.Dreidel(players=3), "threshold:5", n=100_000, seed=1)
+        >>> round(result.estimate("win_share", seat=1).value, 1)
+        0.5
     """
     game = find_game(game)
     trials = None if n is None else read_trials(n)
@@ -53,10 +63,23 @@ def simulate(
     return Result(measurement.only(picked) if picked else measurement)
 
 
+@interruptible
 def solve(
     game: GameLike, strategies: Strategies = None, *, metrics: Names | None = None, pace: float | None = None
 ) -> Result:
-    """The exact value of every metric that `simulate` estimates. A game too large for that is refused at once."""
+    """Give a `Result` with the exact value of every metric. A game too large for that is refused at once.
+
+    Args:
+        game: a game, such as `ds.Dreidel(players=3)`, or its name: "traps", "v2.toml" or "mine.py:pig".
+        strategies: a name such as "threshold:5", or a function; or a list of them, seat by seat.
+        metrics: the figures to give. It may name those that come on request, such as "minutes" or "spins_p90".
+        pace: the seconds that a spin or roll takes, for "minutes". The default is 6.
+
+    Example:
+        >>> result = ds.solve(ds.DreidelTurn(pot=20), "best-ev")
+        >>> round(result.estimate("banked").value, 2)
+        5.68
+    """
     game = find_game(game)
     picked = read_figures(game, metrics)
     asked = _asked(game, picked, (), pace)
@@ -77,7 +100,20 @@ def _asked(game: Game, picked: list[MetricKey], goals: Iterable[MetricKey], pace
     return asked
 
 
+@interruptible
 def trace(game: GameLike, strategies: Strategies = None, *, n: Count = 1, seed: int | None = None) -> pd.DataFrame:
-    """One row for each spin, roll or guess of `n` games. Its `attrs` name the rules, strategies and seed."""
+    """Play games move by move, and give a DataFrame with a row for each spin, roll or guess.
+
+    Args:
+        game: a game, such as `ds.Dreidel(players=3)`, or its name: "traps", "v2.toml" or "mine.py:pig".
+        strategies: a name such as "threshold:5", or a function; or a list of them, seat by seat.
+        n: how many games.
+        seed: the same seed gives the same games. The default is drawn, and kept in the frame's `attrs`.
+
+    Example:
+        >>> moves = ds.trace("traps", n=3, seed=1)
+        >>> len(moves[moves.over])
+        3
+    """
     trials, seed = read_trials(n), read_seed(seed)
     return replay.trace(find_game(game).bind(strategies), trials, seed)

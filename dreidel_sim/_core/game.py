@@ -5,12 +5,14 @@ from __future__ import annotations
 import copy
 import dataclasses
 import hashlib
+import inspect
 import re
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self, cast
+from typing import Any, Protocol, Self, TypeVar, cast
 
 from numpy.random import Generator, SeedSequence
 from numpy.typing import NDArray
@@ -30,6 +32,7 @@ Array = NDArray[Any]
 Tally = Any
 # One kind of change to the rules: for each option, the values to try, or a function that fits it to the changed game.
 Fix = Mapping[str, Sequence[Any] | Callable[[Any], Any]]
+Declared = TypeVar("Declared", bound="DeclaredGame")
 
 
 class Game(ABC):
@@ -82,7 +85,15 @@ class Game(ABC):
         return {name: option.kind.show(self._value(name)) for name, option in self.options().items()}
 
     def with_rules(self, /, **changes: Any) -> Self:
-        """The same game with some rules changed. In a variant, they win over its file at every table."""
+        """The same game with some rules changed.
+
+        Args:
+            **changes: rule options, by name. In a variant, they win over its file at every table.
+
+        Example:
+            >>> ds.Dreidel().with_rules(players=3, head_start="0/2/4").head_start
+            (0, 2, 4)
+        """
         check_option_names(self.name, changes, self.options())
         if self.variant is None or self.original is None:
             return self._replace(changes)
@@ -227,6 +238,18 @@ class DeclaredGame(Game):
 
     def _replace(self, changes: Mapping[str, Any]) -> Self:
         return dataclasses.replace(self, **changes)
+
+
+def with_options_in_help(kind: type[Declared]) -> type[Declared]:
+    """For a public game's class: add each option to its docstring, in the words that `rules` uses."""
+    lines = []
+    for name, option in kind.options().items():
+        default = option.kind.show(option.kind.read(option.default))
+        line = f"{name}: {option.help} [{option.kind.describe()}; default {literal(default)}]"
+        lines.append(textwrap.fill(line, 100, initial_indent=" " * 4, subsequent_indent=" " * 8))
+    about, heading, example = inspect.cleandoc(kind.__doc__ or "").partition("Example:")
+    kind.__doc__ = "\n".join([f"{about}Args:", *lines, "", heading + example])
+    return kind
 
 
 @dataclass

@@ -25,7 +25,19 @@ if TYPE_CHECKING:
 
 
 class Result:
-    """Every metric of one game under one set of strategies. `trials` and `seed` are None when it is exact."""
+    """Every metric of one game under one set of strategies, as `simulate` and `solve` give it. It prints as a table.
+
+    Attributes:
+        metrics, distributions: the figures, as DataFrames.
+        game, rules, strategies: what was measured.
+        method, trials, seed, version: how. `trials` and `seed` are None where `method` is "exact".
+        notes, details: caveats in words, and the figures in them.
+
+    Example:
+        >>> result = ds.solve("dreidel-turn")
+        >>> list(result.metrics.metric)
+        ['banked', 'bust_rate', 'spins']
+    """
 
     def __init__(self, measurement: Measurement) -> None:
         self._measurement = measurement
@@ -59,7 +71,16 @@ class Result:
         return data_frame(self._measurement.distribution_rows(), DISTRIBUTION_COLUMNS)
 
     def estimate(self, metric: str, seat: int | None = None) -> Estimate:
-        """One figure: its `value`, `stderr`, `low` and `high`."""
+        """One figure: its `value`, `stderr`, `low`, `high` and `margin`.
+
+        Args:
+            metric: its name.
+            seat: counted from 1, for a metric that goes by seat.
+
+        Example:
+            >>> round(ds.solve(ds.Dreidel(players=3)).estimate("win_share", seat=1).value, 2)
+            0.46
+        """
         return self._measurement.estimate(metric, seat)
 
     def plot(self) -> matplotlib.figure.Figure:
@@ -80,7 +101,15 @@ class Result:
         return csv_text(self._measurement.tidy_rows())
 
     def save(self, folder: PathLike) -> list[Path]:
-        """Write the metrics and distributions as CSV and the plot as PNG, named after the game."""
+        """Write the figures as CSV files and the plot as a PNG, named after the game, and give their paths.
+
+        Args:
+            folder: where to write them. A file of yours that is in the way is kept under another name.
+
+        Example:
+            >>> ds.solve("dreidel-turn").save("one-turn")[0].name
+            'dreidel-turn.csv'
+        """
         from .._output.figures import png
 
         measurement, stem = self._measurement, file_stem(self.game)

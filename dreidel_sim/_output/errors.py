@@ -8,7 +8,15 @@ MAX_DRAWS = 1_000_000
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause, and says what to do."""
+    """Bad input. Its one argument is the message, which names the cause and says what to do.
+
+    Example:
+        >>> try:
+        ...     ds.Dreidel(players=1)
+        ... except ds.InputError as error:
+        ...     print(error)
+        players must be a whole number from 2 to 10, not '1'.
+    """
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows in place of a traceback, which would hold only the toolkit's own lines."""
@@ -28,7 +36,17 @@ class Endless(InputError):
 
 
 class ExpectationError(AssertionError):
-    """An experiment's result has drifted outside what its file expects."""
+    """An experiment's result has drifted outside what its file expects. Its one argument names the figures.
+
+    Example:
+        >>> try:
+        ...     table = ds.run("experiments/stop_thresholds.toml")
+        ... except ds.ExpectationError as drift:
+        ...     print(drift)
+    """
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"ExpectationError: {self}"]
 
 
 @contextmanager

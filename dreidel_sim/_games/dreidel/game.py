@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..._core.game import with_options_in_help
 from ..._luck.game import TableGame, TurnGame
 from ..._luck.table.options import TABLE_OPTIONS, TURN_OPTIONS, TableOptions
 from ..._luck.turn.explorer import TurnRules
@@ -34,9 +35,16 @@ class _Shared(Spinning):
         return dreidel_chapter(self)
 
 
+@with_options_in_help
 @dataclass(frozen=True, kw_only=True)
 class DreidelTurn(_Shared, TurnGame):
-    """One turn of Dreidel-to-Go, from a given pot."""
+    """One turn of Dreidel-to-Go, from a given pot.
+
+    Example:
+        >>> turn = ds.DreidelTurn(pot=20)
+        >>> round(ds.solve(turn, "threshold:12").estimate("banked").value, 2)
+        5.23
+    """
 
     name = role_name = "dreidel-turn"
     title = "Dreidel-to-Go, one turn"
@@ -55,9 +63,16 @@ class DreidelTurn(_Shared, TurnGame):
         return self.pot
 
 
+@with_options_in_help
 @dataclass(frozen=True, kw_only=True)
 class Dreidel(_Shared, TableOptions, TableGame):
-    """A whole game of Dreidel-to-Go."""
+    """A whole game of Dreidel-to-Go.
+
+    Example:
+        >>> game = ds.Dreidel(players=3, head_start=(0, 2, 4))
+        >>> ds.solve(game, "threshold:5").method
+        'exact'
+    """
 
     name = role_name = "dreidel"
     title = "Dreidel-to-Go"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..._core.advice import Advice, Question
-from ..._core.game import Match
+from ..._core.game import Match, with_options_in_help
 from ..._core.strategies import Role, Strategy
 from .advice import advise
 from .card import sentences
@@ -17,9 +17,16 @@ if TYPE_CHECKING:
     from ..._report.chapter import Chapter
 
 
+@with_options_in_help
 @dataclass(frozen=True, kw_only=True)
 class Hells(HellsRules):
-    """A setter fixes a secret code, and a guesser must play it within the limit."""
+    """A game of Hells: a setter fixes a secret code, and a guesser must play it within the limit.
+
+    Example:
+        >>> game = ds.Hells(length=3, layers=4)
+        >>> ds.solve(game, "minimax").estimate("win_rate").value
+        1.0
+    """
 
     def card(self) -> list[str]:
         return sentences(self)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
-from ..._core.game import Match
+from ..._core.game import Match, with_options_in_help
 from ..._core.options import Whole
 from ..._core.strategies import Strategy
 from .card import sentences
@@ -16,9 +16,16 @@ if TYPE_CHECKING:
     from ..._report.chapter import Chapter
 
 
+@with_options_in_help
 @dataclass(frozen=True, kw_only=True)
 class Traps(TrapsRules):
-    """A game of Trips and Traps."""
+    """A game of Trips and Traps, a dice game in which players are put out one by one.
+
+    Example:
+        >>> game = ds.Traps(players=2, die=20)
+        >>> ds.solve(game).method
+        'exact'
+    """
 
     def card(self) -> list[str]:
         return sentences(self)

@@ -1,0 +1,43 @@
+"""Ending a call briefly when the user interrupts it."""
+
+from collections.abc import Callable
+from functools import wraps
+from traceback import extract_tb
+from typing import ParamSpec, TypeVar
+
+from .._core.user_code import is_own_file, source_line
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+
+
+def interruptible(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """For a public function. An interrupt then shows a line or two, and none of the toolkit's traceback."""
+
+    @wraps(function)
+    def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        try:
+            return function(*args, **kwargs)
+        except BaseException as error:
+            interrupt = _interrupt_behind(error)
+            if interrupt is None:
+                raise
+            message = f"ds.{function.__name__} was stopped{_where(interrupt)}"
+        brief = KeyboardInterrupt(message)
+        vars(brief)["_render_traceback_"] = lambda: [f"KeyboardInterrupt: {message}"]  # what IPython shows
+        raise brief
+
+    return call
+
+
+def _interrupt_behind(error: BaseException | None) -> KeyboardInterrupt | None:
+    """Compiled code hands an interrupt on as the cause of an error of its own."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__cause__
+    return error
+
+
+def _where(interrupt: KeyboardInterrupt) -> str:
+    """The user's own line, if one was running: it may be the loop that never ends."""
+    frames = [frame for frame in extract_tb(interrupt.__traceback__) if frame.line and is_own_file(frame.filename)]
+    return f"\n  in {source_line(frames[-1].filename, frames[-1].lineno or 0)}" if frames else "."

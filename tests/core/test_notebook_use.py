@@ -1,0 +1,90 @@
+"""What differs in Python and in a notebook: interrupts, the words of a refusal, and cells that are run again."""
+
+import inspect
+import re
+import traceback
+
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from support import run
+
+import dreidel_sim as ds
+from dreidel_sim._output.interface import command_line, flag
+
+CELL = """
+from typing import NamedTuple
+import dreidel_sim as ds
+
+class Outcome(NamedTuple):
+    {field}: int
+
+BONUS = {bonus}
+
+def prize():
+    return {prize} + BONUS
+
+@ds.game
+def mine(rng):
+    return Outcome({field}=prize() + len(dict()))
+"""
+
+
+@pytest.fixture
+def shell():
+    return InteractiveShell()
+
+
+def test_a_game_from_before_a_cell_was_run_again_plays_as_it_did(shell):
+    shell.run_cell(CELL.format(field="coins", bonus=1, prize=10))
+    before = shell.user_ns["mine"]
+    shell.run_cell("BONUS = 2")
+    assert ds.simulate(before, n=2).estimate("coins").value == 12
+
+    shell.run_cell(CELL.format(field="gems", bonus=3, prize=20))
+    assert ds.simulate(shell.user_ns["mine"], n=2).estimate("gems").value == 23
+    assert ds.simulate(before, n=2).estimate("coins").value == 12
+
+
+def test_an_interrupt_shows_a_line_or_two(shell, capsys):
+    shell.run_cell("import dreidel_sim as ds\ndef endless(turn):\n    raise KeyboardInterrupt")
+    error = shell.run_cell("ds.solve('dreidel-turn', endless)").error_in_exec
+
+    assert type(error) is KeyboardInterrupt
+    assert capsys.readouterr().out.splitlines() == [
+        "KeyboardInterrupt: ds.solve was stopped",
+        "  in your cell, line 3: raise KeyboardInterrupt",
+    ]
+    assert len(traceback.extract_tb(error.__traceback__)) <= 3
+    assert error.__context__ is None
+
+
+def test_every_function_that_does_work_is_brief_when_interrupted():
+    functions = [name for name in ds.__all__ if inspect.isfunction(getattr(ds, name))]
+
+    assert [name for name in functions if not hasattr(getattr(ds, name), "__wrapped__")] == ["game", "push_your_luck"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "typed", "in_python"),
+    [
+        (["n"], "-n", "n="),
+        (["start_pot", 6], "--start-pot 6", "start_pot=6"),
+        (["strategy", "best-ev"], "--strategy best-ev", 'strategies="best-ev"'),
+        (["rule", "refund=false"], "--rule refund=false", ".with_rules(refund=False)"),
+        (["across", "players=2..6"], "--across players=2..6", 'across={"players": "2..6"}'),
+    ],
+)
+def test_a_setting_is_worded_for_its_user(setting, typed, in_python):
+    assert flag(*setting) == in_python
+    with command_line():
+        assert flag(*setting) == typed
+
+
+def test_a_refusal_offers_a_call_that_works(capsys):
+    with pytest.raises(ds.InputError) as refusal:
+        ds.solve(ds.Traps(players=9, on_trap="trapped"), metrics="minutes", pace=2)
+    call = re.search(r"ds\.simulate\(.*(?=\))", str(refusal.value))[0]
+    result = eval(f"{call}, n=10)")
+
+    assert (result.game, list(result.metrics.metric)) == (ds.Traps(players=9, on_trap="trapped"), ["minutes"])
+    assert "dreidel-sim simulate traps --rule players=9" in run(capsys, "solve", "traps", "--rule", "players=9")[2]
