@@ -9,6 +9,7 @@ from .._core.game import Fix, Game, check_option_names
 from .._core.options import Scalar
 from .._core.variant_file import flattened
 from .._output.errors import InputError
+from .._output.interface import either, flag
 from .._output.words import listing, rule_text
 from .alternatives import check_size
 from .grid import (
@@ -20,6 +21,7 @@ from .grid import (
     count_line_ups,
     given_rules,
     line_ups,
+    named_twice,
     read_across,
     rule_grid,
     seated,
@@ -32,7 +34,7 @@ class Candidates:
 
     def __init__(self, question: Question, vary: Sequence[str]) -> None:
         self._game = game = question.game
-        across, rules = read_across(question), given_rules("--rule", question.rules)
+        across, rules = read_across(question), given_rules("rule", question.rules)
         seats = by_seat(question.strategies)
         listed = rule_grid(game, across.rules | rules, count_line_ups(seats))
         self.across = {name: listed.axes[name] for name in across.rules}
@@ -67,11 +69,13 @@ class Candidates:
         check_option_names(self._game.name, vary, self._game.options())
         for name in vary:
             if not self.across:
-                raise InputError(f"--vary lets {name} differ between tables, so name them, as --across players=2..6.")
+                example = flag("across", "players=2..6")
+                raise InputError(f"{flag('vary')} lets {name} differ between tables, so name them, as {example}.")
             if name in self.across:
-                raise InputError(f"{name} is named by both --across and --vary: keep one.")
+                raise named_twice(name, "vary")
             if not any(len(grid.axes.get(name, ())) > 1 for grid in grids):
-                raise InputError(f"{name} can vary only among alternatives: list them, as --rule {name}=A,B,C.")
+                example = either(f"--rule {name}=A,B,C", f'rules={{"{name}": [A, B, C]}}')
+                raise InputError(f"{name} can vary only among alternatives: list them, as {example}.")
 
     def _check_every_table_is_legal(self, grids: Sequence[RuleGrid]) -> None:
         if not any(grid.legal for grid in grids):

@@ -10,6 +10,7 @@ from .._core.settings import Goals
 from .._core.statistics import Estimate, difference, is_real
 from .._output.charts import Chart, Panel
 from .._output.errors import InputError
+from .._output.interface import flag
 from .._output.tables import Row, aligned, rounded
 from .._output.words import as_text, rule_text
 from .cell import Cell
@@ -62,9 +63,9 @@ class Comparison(Study):
     def __init__(self, question: Question, against: Goals | None = None, other: Game | None = None) -> None:
         if isinstance(against, Game):
             raise InputError("against takes the changes and not a whole game. For two games, use compare(a, b).")
-        given = given_rules("--against", against)
+        given = given_rules("against", against)
         if given and other is not None:
-            raise InputError("compare takes a second game or --against, and not both.")
+            raise InputError(f"compare takes a second game or {flag('against')}, and not both.")
         self._of_games = other is not None
         self._of_readings = not given and other is None
         self.sides, self.tables = changed_rules(question, given) if other is None else two_games(question, other)
@@ -169,7 +170,7 @@ class Comparison(Study):
             return "has no effect under these rules and strategies."
         (table, key), shift = max(change.shifts.items(), key=lambda each: round(each[1].size, 9))
         if shift.verdict != REAL:
-            return "makes no difference that this run can tell from chance; a larger -n looks closer."
+            return "makes no difference that this run can tell from chance; more trials would look closer."
         where = f" with {rule_text(self.tables[table])}" if self.tables[table] else ""
         before, after = rounded(shift.before)[0], rounded(shift.after)[0]
         moves = f"most of all, it moves {MetricKey(*key)} from {before} to {after}{where}."

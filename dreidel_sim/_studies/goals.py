@@ -13,10 +13,10 @@ from .._core.requests import find_metric, read_figure, read_goals
 from .._core.settings import MAX_TRIALS, Goals, one_or_many
 from .._core.statistics import ROUNDING, Estimate
 from .._output.errors import InputError
+from .._output.interface import either
 from .._output.words import as_text
 
 _REQUIREMENT = re.compile(r"(?P<figure>[^<>=≤≥]*)(?P<bound>.*)", re.DOTALL)
-_FORMS = 'as in "seat_gap<=0.03", "win_share>=0.2" or minutes=10..15. In a shell, < and > need the quotes'
 
 
 class Span(NamedTuple):
@@ -150,6 +150,11 @@ def read_requirements(game: Game, require: Goals | None) -> list[Goal]:
     return goals
 
 
+def _forms() -> str:
+    examples = 'as in "seat_gap<=0.03", "win_share>=0.2" or "minutes=10..15"'
+    return either(f"{examples}. In a shell, < and > need the quotes", examples)
+
+
 def _requirement_pairs(require: Goals | None) -> Iterator[tuple[str, Any]]:
     if require is None:
         return
@@ -159,7 +164,7 @@ def _requirement_pairs(require: Goals | None) -> Iterator[tuple[str, Any]]:
     for text in one_or_many(require):
         parts = _REQUIREMENT.fullmatch(str(text))
         if not parts or not parts["figure"].strip() or not parts["bound"]:
-            raise InputError(f"'{text}' is no requirement. Give a metric and its bound, {_FORMS}.")
+            raise InputError(f"'{text}' is no requirement. Give a metric and its bound, {_forms()}.")
         yield parts["figure"], parts["bound"]
 
 
@@ -179,7 +184,7 @@ def _ends(given: object) -> tuple[Any, Any] | None:
 def _read_bound(figure: MetricKey, given: object, is_share: bool) -> Bound:
     ends = _ends(given)
     if ends is None or ends == (None, None):
-        raise InputError(f"The requirement on {figure} takes <=, >= or a range, not '{as_text(given)}': {_FORMS}.")
+        raise InputError(f"The requirement on {figure} takes <=, >= or a range, not '{as_text(given)}': {_forms()}.")
     least = -math.inf if ends[0] is None else _read_end(figure, ends[0], is_share)
     most = math.inf if ends[1] is None else _read_end(figure, ends[1], is_share)
     if least > most:

@@ -16,6 +16,7 @@ from .._core.settings import Goals, read_pairs
 from .._core.strategies import Role, Strategy, assign, listed, read_strategy
 from .._core.user_code import is_reference
 from .._output.errors import InputError
+from .._output.interface import flag
 from .._output.words import rule_text
 from .alternatives import check_size, expand_strategies, gather, interpretations
 from .cell import Cell
@@ -53,24 +54,28 @@ class Across(NamedTuple):
     strategies: list[Strategy]  # each is played by the whole table
 
 
-def given_rules(flag: str, rules: Goals | None) -> dict[str, Any]:
-    return {} if rules is None else read_pairs(flag, rules)
+def given_rules(setting: str, rules: Goals | None) -> dict[str, Any]:
+    return {} if rules is None else read_pairs(flag(setting), rules)
+
+
+def named_twice(name: str, setting: str) -> InputError:
+    return InputError(f"{name} is named by both {flag(setting)} and {flag('across')}: keep one.")
 
 
 def read_across(question: Question) -> Across:
     game = question.game
-    rules = given_rules("--across", question.across)
-    for name in given_rules("--rule", question.rules):
+    rules = given_rules("across", question.across)
+    for name in given_rules("rule", question.rules):
         if name in rules:
-            raise InputError(f"{name} is named by both --rule and --across: keep one.")
+            raise named_twice(name, "rule")
     strategies = []
     for name in ("strategy", "strategies"):
         if name in rules and name not in game.options():
             if not game.roles():
-                raise InputError(f"{game.name} takes no strategy: leave out --across {name}.")
+                raise InputError(f"{game.name} takes no strategy: leave {name} out of {flag('across')}.")
             strategies += strategy_choices(game.roles()[0], rules.pop(name), question.folder)
     if strategies and listed(question.strategies):
-        raise InputError("Strategies are named by both --strategy and --across: keep one.")
+        raise named_twice("A strategy", "strategy")
     check_option_names(game.name, rules, game.options())
     return Across(rules, strategies)
 

@@ -6,24 +6,25 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from .._output.errors import InputError
+from .._output.interface import flag
 
 _CONNECT_SECONDS = 10
-_RESUME = "With --out, the finished cells are kept, and the same command goes on from them."
 
 
 @contextmanager
 def blaming_the_workers() -> Iterator[None]:
     """Say in a line what went wrong with them."""
+    resume = f"With {flag('out')}, the finished cells are kept, and the same study goes on from them."
     try:
         yield
     except InputError:
         raise
     except CancelledError:  # Dask cancels every cell when it loses its scheduler
-        raise InputError(f"The connection to the scheduler was lost, or it cancelled the study. {_RESUME}") from None
+        raise InputError(f"The connection to the scheduler was lost, or it cancelled the study. {resume}") from None
     except Exception as error:
         raise InputError(
             f"The workers failed ({type(error).__name__}: {error}). Check that they are running, and have "
-            f"dreidel-sim and whatever your functions import. {_RESUME}"
+            f"dreidel-sim and whatever your functions import. {resume}"
         ) from error
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .._core.game import Game
 from .._output.errors import InputError, unknown
+from .._output.interface import flag
 from .._output.words import listing, rule_text
 from .cell import Cell
 from .grid import (
@@ -17,6 +18,7 @@ from .grid import (
     given_rules,
     legal_grid,
     line_ups,
+    named_twice,
     read_across,
     seated,
 )
@@ -49,16 +51,15 @@ def changed_rules(question: Question, against: Mapping[str, Any]) -> tuple[list[
     game = base[0].game
     for name in against:
         if name in tables[0]:
-            raise InputError(f"{name} is named by both --against and --across: keep one.")
+            raise named_twice(name, "against")
     changes: list[Rules]
     if against:
         changes = [rules for rules, _ in legal_grid(game, against, len(base)).legal]
     else:
         changes = [{name: reading} for name, reading in flips(game) if name not in tables[0]]
     if not changes:
-        raise InputError(
-            f"{game.name} has no ◆ options to flip: name a second game, or a change with --against NAME=VALUE."
-        )
+        example = flag("against", "NAME=VALUE")
+        raise InputError(f"{game.name} has no ◆ options to flip: name a second game, or a change with {example}.")
     return [Side(BASELINE, "as given", base), *(_changed_side(base, rules) for rules in changes)], tables
 
 
@@ -70,7 +71,7 @@ def two_games(question: Question, other: Game) -> tuple[list[Side], list[Rules]]
         raise InputError(f"{game.name} and {other.name} share no metric.{lengths_hint(game, other)}")
     (before, tables), (after, _) = map(_cells_across, _questions_for_both(question, other))
     if len(before) != len(after):
-        raise InputError(f"--across means different things to {game.name} and {other.name}.")
+        raise InputError(f"{flag('across')} means different things to {game.name} and {other.name}.")
     after = [cell._replace(stream=_CHANGED_STREAM) for cell in after]
 
     differences = {name: value for name, value in other.rules.items() if game.rules.get(name) != value}
@@ -87,19 +88,19 @@ def two_games(question: Question, other: Game) -> tuple[list[Side], list[Rules]]
 
 def lengths_hint(game: Game, other: Game) -> str:
     """A sentence to follow the news that two games have nothing to compare."""
-    return " To compare their lengths, add --metric minutes." if game.draws and other.draws else ""
+    return f" To compare their lengths, add {flag('metric', 'minutes')}." if game.draws and other.draws else ""
 
 
 def _cells_across(question: Question) -> tuple[list[Cell], list[Rules]]:
     """The game's cell at each table, and what sets each table apart."""
-    across, rules = read_across(question), given_rules("--rule", question.rules)
+    across, rules = read_across(question), given_rules("rule", question.rules)
     grid = legal_grid(question.game, across.rules | rules)
     check_single({name: grid.axes[name] for name in rules}, "compare")
     choices = line_ups([game for _, game in grid.legal], by_seat(question.strategies), question.folder)
     if len(choices) > 1:
         raise InputError(
             "compare takes one strategy for each seat. To rank several, use tournament; "
-            "to compare under each of several, use --across strategies=A,B."
+            f"to compare under each of several, use {flag('across', 'strategies=A,B')}."
         )
     cells, tables = [], []
     for values, game in grid.legal:
@@ -116,7 +117,7 @@ def _cells_across(question: Question) -> tuple[list[Cell], list[Rules]]:
 def _questions_for_both(question: Question, other: Game) -> list[Question]:
     """A rule or a strategy goes to whichever of the two games can take it."""
     games = [question.game, other]
-    rules = given_rules("--rule", question.rules)
+    rules = given_rules("rule", question.rules)
     known = list(dict.fromkeys(name for game in games for name in game.options()))
     for name in rules:
         if name not in known:

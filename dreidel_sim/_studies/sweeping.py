@@ -26,7 +26,7 @@ class Sweep(Study):
         """Nothing is chosen in a sweep, so what it goes across is simply more alternatives."""
         across = read_across(question)
         seats = [across.strategies] if across.strategies else by_seat(question.strategies)
-        rules = across.rules | given_rules("--rule", question.rules)
+        rules = across.rules | given_rules("rule", question.rules)
         games = [game for _, game in legal_grid(question.game, rules, count_line_ups(seats)).legal]
         choices = line_ups(games, seats, question.folder)
         super().__init__(question, [seated(game, line_up) for game in games for line_up in choices])

@@ -15,6 +15,7 @@ from .._core.statistics import Estimate, exceeds
 from .._core.strategies import Role, Strategy, listed, read_strategy
 from .._output.charts import Chart, Panel
 from .._output.errors import InputError
+from .._output.interface import either
 from .._output.tables import Row, aligned, csv_bytes, rounded
 from .._output.words import capital
 from .alternatives import MAX_CELLS
@@ -49,7 +50,8 @@ def _entrants_by_role(roles: Sequence[Role], given: Any, folder: Path) -> list[l
         sides[_role_of(roles, entrant)].append(entrant)
     is_a_duel = len(sides) > 1 and all(len(side) == 1 for side in sides)
     if not is_a_duel and not 2 <= max(map(len, sides)) <= MAX_ENTRANTS:
-        raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS} different entrants: name each with --strategy.")
+        how = either(": name each with --strategy", ", in a list")
+        raise InputError(f"A tournament takes from 2 to {MAX_ENTRANTS} different entrants{how}.")
     return [side or [read_strategy(role, role.default)] for role, side in zip(roles, sides, strict=True)]
 
 
@@ -68,7 +70,7 @@ class Tournament(Study):
     extra_columns = ("role", "opponent", "rank")
 
     def __init__(self, question: Question) -> None:
-        grid = legal_grid(question.game, given_rules("--rule", question.rules))
+        grid = legal_grid(question.game, given_rules("rule", question.rules))
         check_single(grid.axes, self.kind)
         _, game = grid.legal[0]
         seats = game.roles()

@@ -12,6 +12,7 @@ from .._core.variant_saving import check_destination, save_variant
 from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.files import PathLike
+from .._output.interface import either, flag
 from .._output.tables import Row
 from .._output.words import as_text, listing
 from .alternatives import MAX_CELLS
@@ -51,7 +52,8 @@ class Tuning(Study):
         self.requirements = read_requirements(smallest, require)
         self.targets = read_targets(smallest, targets)
         if not self.requirements and not self.targets:
-            raise InputError('tune needs something to aim at, as --target seat_gap=0 or --require "seat_gap<=0.03".')
+            bound = either('--require "seat_gap<=0.03"', 'require="seat_gap<=0.03"')
+            raise InputError(f"tune needs something to aim at, as {flag('target', 'seat_gap=0')} or {bound}.")
         for goal in self.requirements:
             self.watch(goal.figure, goal.bound, "required")
         for goal in self.targets:

@@ -180,7 +180,7 @@ class TuningText:
             if math.isclose(first.value, second.value, abs_tol=1e-9):
                 yield "Ranks 1 and 2 tie on the targets, and rank 1 changes less."
             elif second.low < first.high and first.low < second.high:
-                yield "Ranks 1 and 2 are too close to call; a larger -n may tell them apart."
+                yield "Ranks 1 and 2 are too close to call; more trials may tell them apart."
 
     def _left_out(self) -> Iterator[str]:
         refused = [table for table in self.candidates.choices if table.refusal]

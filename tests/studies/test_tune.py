@@ -57,7 +57,7 @@ def test_a_designers_own_game_takes_part():
     assert ds.tune(die, rules={"sides": "2..12"}, targets="pips=4.5", n=4000, seed=1).sides.iloc[0] == 8
     table = ds.compare(die, against={"sides": "6,8", "colour": 2}, n=4000, seed=1)
     assert list(table.verdict.dropna()) == ["real", "no difference"]
-    with pytest.raises(ds.InputError, match="--against"):
+    with pytest.raises(ds.InputError, match="against="):
         ds.compare(die)
     with pytest.raises(ds.InputError, match="takes no strategy"):
         ds.tournament(die, [])
