@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 
 .PHONY: report test lint lab docs results bench
 
@@ -14,6 +15,9 @@ lint: .venv/installed-test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict dreidel_sim
 	$(BIN)/lint-imports
+	$(DENO) lint
+	$(DENO) fmt --check
+	$(DENO) check dreidel_sim
 
 # The server's root is the whole project, since the notebooks link to docs/ and examples/.
 lab: .venv/installed-lab  ## open the notebooks

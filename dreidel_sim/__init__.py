@@ -8,6 +8,7 @@ from ._version import VERSION
 if TYPE_CHECKING:
     from ._api.advice import advise
     from ._api.games import load
+    from ._api.play import play
     from ._api.playtest import playtest
     from ._api.report import report
     from ._api.single import simulate, solve, trace
@@ -37,6 +38,7 @@ __all__ = [
     "compare",
     "game",
     "load",
+    "play",
     "playtest",
     "push_your_luck",
     "report",
@@ -62,6 +64,7 @@ _HOMES = {
     "._games.dreidel": ("Dreidel", "DreidelTurn"),
     "._games.hells": ("Hells",),
     "._games.traps": ("Traps",),
+    "._api.play": ("play",),
     "._api.playtest": ("playtest",),
     "._api.report": ("report",),
     "._api.studies": ("compare", "run", "sweep", "tournament", "tune"),

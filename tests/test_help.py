@@ -19,7 +19,9 @@ NOT_MADE_BY_USERS = ("Result", "InputError", "ExpectationError")
 @pytest.mark.parametrize("name", [name for name in PUBLIC if name not in NOT_MADE_BY_USERS])
 def test_every_parameter_is_explained(name):
     arguments = inspect.getdoc(PUBLIC[name]).partition("\nArgs:\n")[2].partition("\n\n")[0]
-    explained = [re.findall(r"\w+", names) for names in re.findall(r"^    ([\w*][\w*, ]*): \S", arguments, re.MULTILINE)]
+    explained = [
+        re.findall(r"\w+", names) for names in re.findall(r"^    ([\w*][\w*, ]*): \S", arguments, re.MULTILINE)
+    ]
     takes = PUBLIC[name].__init__ if inspect.isclass(PUBLIC[name]) else PUBLIC[name]
 
     assert {each for names in explained for each in names} == set(inspect.signature(takes).parameters) - {"self"}

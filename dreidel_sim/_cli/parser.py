@@ -65,6 +65,7 @@ def build_parser() -> Parser:
     _add_rules_command(commands)
     _add_advise(commands)
     _add_studies(commands)
+    _add_play(commands)
     _add_playtest(commands)
     _add_new(commands)
     return parser
@@ -213,6 +214,16 @@ def _add_study_settings(parser: Parser) -> None:
     _add_format(parser)
     _add_out(parser, "write CSV and PNG files to this folder, and save cells there so that a broken run resumes")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="measure the cells on this Dask cluster")
+
+
+def _add_play(commands: Commands) -> None:
+    parser = _add_command(commands, "play", "play", "write one page on which playtesters play, and log their games")
+    _add_game(parser)
+    _add_strategies(parser, "a bot that can take a seat; repeatable (default: a few plain ones)")
+    parser.add_argument(
+        "--against", metavar="GAME", help="the page's handout says what changed from this (default: a variant's game)"
+    )
+    parser.add_argument("--out", metavar="FILE.html", help="default: the game's name, as dreidel.html")
 
 
 def _add_playtest(commands: Commands) -> None:

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 from ..._core.advice import Advice, Question
 from ..._core.game import Match, with_options_in_help
-from ..._core.strategies import Role, Strategy
+from ..._core.strategies import Role, Strategies, Strategy
 from .advice import advise
 from .card import sentences
 from .match import HellsMatch, check_strategies, roles
 from .options import HellsRules
 
 if TYPE_CHECKING:
+    from ..._play.box import Box
     from ..._playtest.check import LogCheck
     from ..._report.chapter import Chapter
 
@@ -38,6 +39,11 @@ class Hells(HellsRules):
         from .chapter import CHAPTER  # late, as only `report` needs it
 
         return CHAPTER
+
+    def play_box(self, strategies: Strategies) -> "Box":
+        from .page import hells_box  # late, as only `play` needs it
+
+        return hells_box(self, strategies)
 
     def log_check(self) -> "LogCheck":
         from .log.check import HellsLog  # late, as only `playtest` needs it

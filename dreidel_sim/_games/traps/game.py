@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any, cast
 
 from ..._core.game import Match, with_options_in_help
 from ..._core.options import Whole
-from ..._core.strategies import Strategy
+from ..._core.strategies import Strategies, Strategy
 from .card import sentences
 from .match import TrapsMatch
 from .options import TrapsRules
 
 if TYPE_CHECKING:
+    from ..._play.box import Box
     from ..._playtest.check import LogCheck
     from ..._report.chapter import Chapter
 
@@ -38,6 +39,11 @@ class Traps(TrapsRules):
         from .chapter import CHAPTER  # late, as only `report` needs it
 
         return CHAPTER
+
+    def play_box(self, strategies: Strategies) -> "Box":
+        from .page import traps_box  # late, as only `play` needs it
+
+        return traps_box(self, strategies)
 
     def log_check(self) -> "LogCheck":
         from .log import TrapsLog  # late, as only `playtest` needs it
