@@ -7,6 +7,7 @@ from .._core.advice import Advice, Question
 from .._core.game import Fix, Match
 from .._core.metrics import SEAT_GAP, Metric
 from .._core.strategies import Role, Strategy
+from .._core.tension import TENSION_METRICS
 from .._output.errors import InputError
 from .advice.question import advise
 from .base import LuckRules, TableGameRules
@@ -127,6 +128,7 @@ class TableGame(_LuckGame, TableGameRules):
                 by_seat=False,
                 on_request=True,
             ),
+            *TENSION_METRICS,
             MINDLESS_RATIO,
         )
 

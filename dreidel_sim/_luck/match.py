@@ -18,6 +18,7 @@ from .._core.strategies import Strategy
 from .._core.streams import new_stream
 from .._output.errors import MAX_DRAWS, Unsolvable
 from .._output.words import listing
+from .chances import TableTension
 from .kernels.games import GameSimulator
 from .kernels.strides import Strides, tabulate
 from .kernels.tally import GameTally, Highest, banked_bounds, game_evidence, new_tally
@@ -173,6 +174,10 @@ class GameMatch(_LuckMatch):
         if referee.after_turn:
             self.compiled, self.default_trials = False, 100_000
             self.block_size //= 4
+
+    @cached_property
+    def tension(self) -> TableTension:
+        return TableTension(self.simulator)
 
     def _rough_turns(self) -> int:
         """About how many turns a game has. It only sets the size of a block."""

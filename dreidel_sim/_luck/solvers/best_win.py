@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array, inner, lean, signed, unsigned
+from ..._core.playouts import shares_of
 from ..._output.errors import InputError
 from ..._output.progress import progress
 from ..chain import SMALL, Chain, evaluate, flow, offsets, spans
@@ -27,7 +28,7 @@ from ..table.rules import NEVER, NOBODY
 from ..table.size import estimate_size
 from ..turn.graph import BANKED, Graph, Joined, join
 from ..turn.solver import Workspace, new_workspace, play_best
-from .exact import MAX_MOVES_AFTER_TURN, list_tables, shares_of, solve_turns
+from .exact import MAX_MOVES_AFTER_TURN, list_tables, solve_turns
 
 MAX_POSITIONS = 40_000_000  # tables times the choices in their turns
 _MAX_MOVES = 40_000_000

@@ -13,6 +13,7 @@ import numpy as np
 from ..._core.game import Solution
 from ..._core.jit import Array
 from ..._core.metrics import Key
+from ..._core.playouts import shares_of
 from ..._output.errors import Endless, Unsolvable
 from ..chain import visits
 from ..players.plays import Play
@@ -112,11 +113,11 @@ def list_tables(lineup: Lineup, most_moves: int, start: TableState | None = None
         horizon *= 2
 
 
-def shares_of(winning: Array, players: int) -> Array:
-    """Each seat's share of the win, for each set of winners."""
-    wins = (winning[:, None] >> np.arange(players)) & 1
-    shares: Array = wins / wins.sum(axis=1, keepdims=True)
-    return shares
+def list_whole_game(lineup: Lineup) -> TableGraph:
+    graph = list_tables(lineup, _most_moves(lineup))
+    if graph is None:
+        raise _too_large(lineup)
+    return graph
 
 
 def _chance_without(graph: TableGraph, seat: int, chances: Array, allowed: Array) -> float:
@@ -129,9 +130,7 @@ def _chance_without(graph: TableGraph, seat: int, chances: Array, allowed: Array
 def solve_game(lineup: Lineup, distributions: bool) -> Solution:
     referee, words = lineup.referee, lineup.referee.turn.words
     players = referee.rules.players
-    graph = list_tables(lineup, _most_moves(lineup))
-    if graph is None:
-        raise _too_large(lineup)
+    graph = list_whole_game(lineup)
     # Where nothing reads the scores, a far smaller graph without them serves for all but the winners.
     without_scores = graph
     if lineup.detail(NO_SCORES, graph.detail.laps) != graph.detail:
