@@ -73,7 +73,7 @@ def _is_pure(library: str) -> bool:
     return library == "__future__" or library.partition(".")[0].lstrip("_") in _PURE_LIBRARIES
 
 
-def _is_own_class(kind: type) -> bool:
+def is_own_class(kind: type) -> bool:
     home = sys.modules.get(kind.__module__)
     return home is None or kind.__module__ == "__main__" or is_own_module(home)
 
@@ -129,7 +129,7 @@ class Snapshot:
                 return self._library(value.__name__)
             return _source(value, getattr(value, "__file__", "")), *_members(value)
         if isinstance(value, type):
-            if not _is_own_class(value):
+            if not is_own_class(value):
                 return self._library(value.__module__, value.__name__)
             annotations = str(getattr(value, "__annotations__", ""))
             return value.__name__, value.__doc__, annotations, value.__bases__, *_members(value)

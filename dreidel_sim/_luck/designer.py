@@ -73,7 +73,7 @@ class _Designed(FunctionGame, LuckRules):
                 function = TurnFunction(
                     self.__wrapped__, self.position_type, options, limit, counts_lost, *kept, takes_start
                 )
-                rules = TurnRules(function, self.words)
+                rules = TurnRules(function, self.words, code)
             if code is not None:
                 _keep(_explored_before, (code, *key), rules, _KEPT_TURNS)
             _keep(self._explored, key, rules, 16 * _KEPT_TURNS)

@@ -36,7 +36,7 @@ from .solvers.lengths import MAX_LENGTH
 from .table.lineup import Lineup
 from .table.referee import Referee, score_too_large
 from .table.rules import MAX_SCORE, NEVER
-from .turn.dice import Dice, RandomDice, TypedDice
+from .turn.dice import RandomDice, ThrownDice, TypedDice
 from .turn.explorer import TurnRules
 from .turn.graph import BANKED, BUST
 from .turn.solver import lengths, outcomes
@@ -67,7 +67,7 @@ class _LuckMatch(Match):
         raise never_ends(self.turn.words)
 
     @abstractmethod
-    def _replay(self, dice: Dice, rng: np.random.Generator) -> Iterator[Event]: ...
+    def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]: ...
 
     def play(self, rng: np.random.Generator, draws: str | None = None) -> Iterator[Event]:
         if draws is None:
@@ -141,7 +141,7 @@ class TurnMatch(_LuckMatch):
             }
         return solution
 
-    def _replay(self, dice: Dice, rng: np.random.Generator) -> Iterator[Event]:
+    def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
         return replay_turn(self.turn, self.turn_play, dice, rng)
 
 
@@ -227,5 +227,5 @@ class GameMatch(_LuckMatch):
     def solve(self, distributions: bool) -> Solution:
         return solve_game(self.lineup, distributions)
 
-    def _replay(self, dice: Dice, rng: np.random.Generator) -> Iterator[Event]:
+    def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
         return replay_game(self.lineup, dice, rng)

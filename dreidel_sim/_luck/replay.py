@@ -11,7 +11,7 @@ from .._output.errors import MAX_DRAWS, Endless, endless
 from .players.plays import Play
 from .table.lineup import Lineup
 from .table.referee import Referee, TableState
-from .turn.dice import Dice, OutOfDraws, pick_at_random
+from .turn.dice import OutOfDraws, ThrownDice, pick_at_random
 from .turn.explorer import TurnRules
 from .turn.function import Ending, Words, where
 
@@ -80,7 +80,7 @@ def _plan(play: Play) -> list[float]:
     return plan
 
 
-def _play_turn(turn: TurnRules, play: Play, dice: Dice, rng: np.random.Generator) -> Iterator[_Draw]:
+def _play_turn(turn: TurnRules, play: Play, dice: ThrownDice, rng: np.random.Generator) -> Iterator[_Draw]:
     function, graph = turn.function, play.graph
     position = graph.opening
     while True:
@@ -107,7 +107,7 @@ def _play_turn(turn: TurnRules, play: Play, dice: Dice, rng: np.random.Generator
         position = offer.ways_on[option - len(offer.endings)]
 
 
-def replay_turn(turn: TurnRules, play: Play, dice: Dice, rng: np.random.Generator) -> Iterator[Event]:
+def replay_turn(turn: TurnRules, play: Play, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
     for count, draw in enumerate(_play_turn(turn, play, dice, rng), 1):
         if count > MAX_DRAWS:
             raise never_ends(turn.words)
@@ -155,7 +155,7 @@ def _play_at(lineup: Lineup, table: TableState) -> Play:
     return lineup.plays[number]
 
 
-def replay_game(lineup: Lineup, dice: Dice, rng: np.random.Generator) -> Iterator[Event]:
+def replay_game(lineup: Lineup, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
     referee, turn = lineup.referee, lineup.referee.turn
     table, turns, draws, idle = referee.opening, 0, 0, 0
     while not table.over:

@@ -82,7 +82,7 @@ def test_a_faulty_turn(play, message):
     ],
 )
 def test_too_many_positions(play, limit, message, monkeypatch):
-    monkeypatch.setattr("dreidel_sim._luck.turn.explorer.MAX_POSITIONS", 2000)
+    monkeypatch.setattr("dreidel_sim._luck.turn.size.MAX_POSITIONS", 2000)
     with pytest.raises(ds.InputError, match=f"more than 2,000 positions.*{message}"):
         ds.solve(game_of(play, limit=limit))
 

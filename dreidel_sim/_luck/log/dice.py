@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._output.errors import InputError
-from ..turn.dice import Refused, TypedDice
+from ..turn.dice import Refused, TypedDice, in_pool_order
 
 BREAK = "/"  # among a row's words, where one throw of several dice ends
 
@@ -67,16 +67,16 @@ class WrittenDice(TypedDice):
             self._left.appendleft(BREAK)
         self._left.extendleft(reversed(spelled))
 
-    def _pool(self, count: int, sides: int) -> tuple[int, ...]:
+    def _pool(self, count: int, faces: Sequence[Any], chances: Sequence[float]) -> tuple[Any, ...]:
         """Where a row marks its throws, each is one pool. That tells which dice a player kept."""
-        pool: list[int] = []
+        pool: list[Any] = []
         for _ in range(count):
             if pool and self._left and self._left[0] == BREAK:
                 raise _wrong_size(count)
-            pool.append(self.roll(sides))
+            pool.append(self._draw(faces, chances))
         if pool and BREAK in self._left and self._left[0] != BREAK:
             raise _wrong_size(count)
-        return tuple(sorted(pool))
+        return in_pool_order(pool, faces)
 
 
 def _wrong_size(count: int) -> Refused:

@@ -16,7 +16,7 @@ from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..arrays import GrowingArray, Numbering, first_of_each
 from ..turn.explorer import TurnRules
-from ..turn.function import name_of, refusal
+from ..turn.faults import name_of, refusal
 from ..turn.graph import BANKED, BUST, LOST
 from .options import POT
 from .rules import MAX_QUEUE, MAX_SCORE, NOBODY, TABLE_WIDTH, Rules, records

@@ -1,19 +1,19 @@
-"""The `dice` that a turn function is handed: random ones, typed ones, and ones that try every path."""
+"""The `dice` that a turn function is handed in play: random ones, and typed ones."""
 
 import math
-import random
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Iterator, KeysView, Mapping, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
+from contextlib import suppress
 from functools import lru_cache
-from itertools import accumulate, combinations_with_replacement
+from itertools import accumulate
 from numbers import Integral, Real
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 
 from ..._output.errors import InputError
+from .positions import exact
 
 MAX_OUTCOMES = 1_000_000  # of one draw, and of all the draws in one call
 MAX_DRAWS_IN_A_CALL = 200
@@ -27,7 +27,7 @@ class Refused(BaseException):
     """The dice stop a call, past any `except Exception`. Its argument is the error to show."""
 
 
-def _count(what: str, value: Any, least: int) -> int:
+def read_count(what: str, value: Any, least: int) -> int:
     if type(value) is int and least <= value <= MAX_OUTCOMES:  # the usual case, and far quicker to tell
         return value
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= MAX_OUTCOMES:
@@ -35,9 +35,10 @@ def _count(what: str, value: Any, least: int) -> int:
     return int(value)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=8192)
 def chances_from(weights: tuple[Any, ...]) -> tuple[float, ...]:
-    if not all(isinstance(weight, Real) and 0 <= float(weight) < math.inf for weight in weights) or not any(weights):
+    are_numbers = all(issubclass(kind, Real) for kind in set(map(type, weights)))
+    if not (are_numbers and all(0 <= weight < math.inf for weight in weights) and any(weights)):
         raise ValueError(f"weights must be finite numbers, none below 0 and one above, not {weights!r}")
     largest = float(max(weights))
     scaled = [float(weight) / largest for weight in weights]  # so that the sum cannot overflow
@@ -50,61 +51,106 @@ def _even_chances(count: int) -> tuple[float, ...]:
     return (1 / count,) * count
 
 
-def _in_order(what: str, values: Any) -> Sequence[Any]:
-    if isinstance(values, list | tuple | range | str):
-        return values
-    # A set's order changes from run to run, and a dict would silently give its keys.
-    unordered = isinstance(values, Set | Mapping) and not isinstance(values, KeysView)
-    if unordered or not isinstance(values, Iterable):
-        raise ValueError(f"the {what} must be a list or a tuple, not {values!r:.60}")
-    return list(values)
+def _in_order(what: str, values: Any) -> tuple[Any, ...]:
+    if type(values) not in (list, tuple):
+        # A set's order changes from run to run, and a dict would silently give its keys.
+        unordered = isinstance(values, Set | Mapping) and not isinstance(values, KeysView)
+        if unordered or not isinstance(values, Iterable):
+            raise ValueError(f"the {what} must be a list or a tuple, not {values!r:.60}")
+    return tuple(values)
 
 
-def _faces(faces: Any) -> Sequence[Any]:
-    if type(faces) is int or isinstance(faces, Real):
-        return range(1, _count("the number of sides", faces, 1) + 1)
-    listed = _in_order("faces", faces)
-    _count("the number of faces", len(listed), 1)
-    return listed
+def read_die(faces: Any, weights: Any) -> tuple[Sequence[Any], tuple[float, ...]]:
+    """A die's faces, and the chance of each."""
+    if type(faces) not in (list, tuple) and isinstance(faces, int | Real):
+        faces = range(1, read_count("the number of sides", faces, 1) + 1)
+    elif type(faces) is not range:
+        faces = _in_order("faces", faces)
+    count = read_count("the number of faces", len(faces), 1)
+    chances = _even_chances(count) if weights is None else chances_from(_in_order("weights", weights))
+    if len(chances) != count:
+        raise ValueError(f"there are {count} faces but {len(chances)} weights")
+    return faces, chances
+
+
+def face_keys(faces: Sequence[Any]) -> Sequence[Hashable]:
+    """A key for each face, which faces that are alike share."""
+    try:
+        keys = tuple(map(exact, faces))
+        hash(keys)
+    except TypeError:
+        return tuple(faces.index(face) if isinstance(face, list) else place for place, face in enumerate(faces))
+    return keys
+
+
+def pool_order(faces: Sequence[Any]) -> list[int]:
+    """The places of the faces as a pool lists them: sorted if they can be compared, and with like faces together."""
+    keys, first_place = face_keys(faces), dict[Hashable, int]()
+    for place, key in enumerate(keys):
+        first_place.setdefault(key, place)
+    places = sorted(range(len(faces)), key=lambda place: first_place[keys[place]])
+    with suppress(TypeError):
+        return sorted(places, key=faces.__getitem__)
+    return places
+
+
+def in_pool_order(fell: Iterable[Any], faces: Sequence[Any]) -> tuple[Any, ...]:
+    """Some dice, each of which shows one of these faces, as a pool."""
+    if isinstance(faces, range):
+        return tuple(sorted(fell))
+    ranks = {id(faces[place]): rank for rank, place in enumerate(pool_order(faces))}
+    return tuple(sorted(fell, key=lambda face: ranks[id(face)]))
 
 
 class Dice(ABC):
     """What a turn function draws from. A bad argument raises ValueError, which is reported with the user's line."""
 
     def __init__(self) -> None:
-        self.drawn: list[Any] = []  # in the current call
-        self._draws = 0  # in which a pool counts once
-
-    def __getattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"the dice have no '{name}', only roll(faces, weights) and pool(count, sides)", name="")
+        self.given: list[Any] = []  # what each roll or pool of the current call gave
 
     def begin_call(self) -> None:
-        self.drawn, self._draws = [], 0
+        self.given = []
 
+    @abstractmethod
     def roll(self, faces: Any, weights: Any = None) -> Any:
         """`roll(6)` gives 1 to 6. `roll(faces, weights)` gives one of a sequence; a weight may be 0."""
-        self._count_draw()
-        listed = _faces(faces)
-        chances = _even_chances(len(listed)) if weights is None else chances_from(tuple(_in_order("weights", weights)))
-        if len(chances) != len(listed):
-            raise ValueError(f"there are {len(listed)} faces but {len(chances)} weights")
-        return self._draw(listed, chances)
 
-    def pool(self, count: int, sides: int) -> tuple[int, ...]:
-        """That many dice, as a sorted tuple."""
-        self._count_draw()
-        return self._pool(_count("the number of dice", count, 0), _count("the number of sides", sides, 1))
+    @abstractmethod
+    def pool(self, count: int, sides: Any, weights: Any = None) -> tuple[Any, ...]:
+        """That many dice, as a sorted tuple. `sides` and `weights` are as for `roll`."""
 
-    def _pool(self, count: int, sides: int) -> tuple[int, ...]:
-        return tuple(sorted(self._draw(range(1, sides + 1), _even_chances(sides)) for _ in range(count)))
-
-    def _count_draw(self) -> None:
-        self._draws += 1
-        if self._draws > MAX_DRAWS_IN_A_CALL:
+    def _check_draws(self) -> None:
+        if len(self.given) >= MAX_DRAWS_IN_A_CALL:
             raise ValueError(
                 f"one call drew {MAX_DRAWS_IN_A_CALL} times. One call is one roll: "
                 "to roll on, return ds.Again(turn) in place of a loop"
             )
+
+
+class ThrownDice(Dice):
+    """Dice that fall one at a time, as they do in play."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.drawn: list[Any] = []  # each die of the current call, in the order in which they fell
+
+    def begin_call(self) -> None:
+        self.given, self.drawn = [], []
+
+    def roll(self, faces: Any, weights: Any = None) -> Any:
+        self._check_draws()
+        face = self._draw(*read_die(faces, weights))
+        self.given.append(face)
+        return face
+
+    def pool(self, count: int, sides: Any, weights: Any = None) -> tuple[Any, ...]:
+        self._check_draws()
+        pool = self._pool(read_count("the number of dice", count, 0), *read_die(sides, weights))
+        self.given.append(pool)
+        return pool
+
+    def _pool(self, count: int, faces: Sequence[Any], chances: Sequence[float]) -> tuple[Any, ...]:
+        return in_pool_order([self._draw(faces, chances) for _ in range(count)], faces)
 
     def _draw(self, faces: Sequence[Any], chances: Sequence[float]) -> Any:
         face = faces[self._pick(faces, chances)]
@@ -115,7 +161,7 @@ class Dice(ABC):
     def _pick(self, faces: Sequence[Any], chances: Sequence[float]) -> int: ...
 
 
-class RandomDice(Dice):
+class RandomDice(ThrownDice):
     def __init__(self, rng: np.random.Generator) -> None:
         super().__init__()
         self._rng = rng
@@ -129,7 +175,7 @@ def pick_at_random(chances: Sequence[float], rng: np.random.Generator) -> int:
     return bisect_right(running, rng.random() * running[-1])
 
 
-class TypedDice(Dice):
+class TypedDice(ThrownDice):
     """Draws as a person wrote them down, one word for each die."""
 
     def __init__(self, words: Iterator[str]) -> None:
@@ -151,89 +197,15 @@ class TypedDice(Dice):
         raise Refused(InputError(f"'{word}' cannot be drawn here. Write one of: {', '.join(shown)}."))
 
 
-@lru_cache(maxsize=64)
-def _pools(count: int, sides: int) -> tuple[list[tuple[int, ...]], list[float]]:
-    """Every sorted pool, and its multinomial chance."""
-    if math.comb(count + sides - 1, count) > MAX_OUTCOMES:
-        raise ValueError(f"{count} dice of {sides} sides can fall in more than {MAX_OUTCOMES:,} ways")
-    pools = list(combinations_with_replacement(range(1, sides + 1), count))
-    chances = []
-    for pool in pools:
-        orders = math.factorial(count) // math.prod(map(math.factorial, Counter(pool).values()))
-        chances.append(orders / sides**count)
-    return pools, chances
+class SameDice(Dice):
+    """They give again what other dice gave in their last call."""
 
-
-class _WholePools(Dice):
-    """Dice for exploring, which draw a pool at once: the order in which its dice fell makes no new path."""
-
-    def _pool(self, count: int, sides: int) -> tuple[int, ...]:
-        pool: tuple[int, ...] = self._draw(*_pools(count, sides))
-        return pool
-
-
-class AnyPath(_WholePools):
-    """Takes one path at random, with every possible face as likely as any other.
-
-    On average, `paths` is the number of paths that the call has (Knuth, 1975).
-    """
-
-    def __init__(self) -> None:
+    def __init__(self, earlier: Dice) -> None:
         super().__init__()
-        self.paths = 1
-        self._rng = random.Random(0)
+        self._left = iter(earlier.given)
 
-    def begin_call(self) -> None:
-        super().begin_call()
-        self.paths = 1
+    def roll(self, faces: Any, weights: Any = None) -> Any:
+        return next(self._left)
 
-    def _pick(self, faces: Sequence[Any], chances: Sequence[float]) -> int:
-        possible = _possible_faces(chances)
-        self.paths *= len(possible)
-        return self._rng.choice(possible)
-
-
-def _possible_faces(chances: Sequence[float]) -> Sequence[int]:
-    return range(len(chances)) if all(chances) else [index for index, chance in enumerate(chances) if chance]
-
-
-class EveryPath(_WholePools):
-    """Plays back one path of draws for each call, and moves from path to path like an odometer."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.chance = 1.0  # of the draws made in this call
-        self._path: list[int] = []
-        self._chances: list[Sequence[float]] = []
-
-    def begin_call(self) -> None:
-        super().begin_call()
-        self._chances, self.chance = [], 1.0
-
-    def next_path(self) -> bool:
-        """Move on after a call. False means that every path has been played, and the first is next again."""
-        del self._path[len(self._chances) :]
-        while self._path:
-            following = self._possible(self._chances[len(self._path) - 1], self._path[-1] + 1)
-            if following is not None:
-                self._path[-1] = following
-                return True
-            self._path.pop()
-        return False
-
-    @staticmethod
-    def _possible(chances: Sequence[float], start: int) -> int | None:
-        for index in range(start, len(chances)):
-            if chances[index]:
-                return index
-        return None
-
-    def _pick(self, faces: Sequence[Any], chances: Sequence[float]) -> int:
-        depth = len(self._chances)
-        if depth == len(self._path):
-            self._path.append(self._possible(chances, 0) or 0)
-        # Only a function that changes its mind can offer fewer faces than before. The explorer catches it.
-        index = min(self._path[depth], len(faces) - 1)
-        self._chances.append(chances)
-        self.chance *= chances[index]
-        return index
+    def pool(self, count: int, sides: Any, weights: Any = None) -> tuple[Any, ...]:
+        return tuple(next(self._left))

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from inspect import unwrap
+from functools import cached_property, lru_cache
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.user_code import USER_ERRORS, failure, source_line
+from ..._core.user_code import USER_ERRORS, failure
 from ..._output.errors import InputError
 from ..._output.words import listing
-from .dice import Dice, Refused
+from .dice import Dice, Refused, SameDice
+from .faults import refusal
 from .positions import SEEN_FIELDS, Keeps, exact
 from .positions import Position as Position
 
 MAX_AMOUNT = 10_000_000
+_DICE_METHODS = "roll(faces, weights) and pool(count, sides, weights)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,12 +88,26 @@ class Ending(NamedTuple):
     table_kept: int = 0  # likewise in its `table_keeps`
 
 
+_banking = lru_cache(maxsize=4096)(Ending)  # quicker than making one
+
+
+class Pick(NamedTuple):
+    """One item of what a call returned, and the options of the offer that it gives."""
+
+    item: Any
+    ending: int | None
+    way_on: int | None
+
+
 class Offer(NamedTuple):
     """What one call leaves the player to choose among. Its options are the endings, and then the ways on."""
 
     endings: tuple[Ending, ...]  # the largest first
     ways_on: tuple[Position, ...]
     asked: Position | None = None  # what a strategy is asked about: the `Turn` with the most winnings
+    # Only for players who pick, and only of a list: the position that the function was called with, and the list.
+    before: Position | None = None
+    picks: tuple[Pick, ...] = ()
 
     @property
     def is_choice(self) -> bool:
@@ -131,6 +146,7 @@ class TurnFunction:
     player_fields: tuple[str, ...] = ()  # those named in `player_keeps`
     table_fields: tuple[str, ...] = ()  # and in `table_keeps`
     takes_start: bool = False
+    keeps_lists: bool = False  # whether offers differ if their lists do, as a player with a `pick` needs
 
     @cached_property
     def keeps(self) -> tuple[Keeps, Keeps]:
@@ -159,23 +175,42 @@ class TurnFunction:
 
     def banking(self, position: Position) -> Ending:
         """How a turn ends if this position is banked."""
+        if not (self.player_fields or self.table_fields):
+            return _banking(position.winnings)
         player, table = self.keeps
         return Ending(position.winnings, False, 0, player.left_by(position), table.left_by(position))
 
     def call(self, position: Position, dice: Dice, opening: Position) -> Offer:
         """One spin or roll from this position, in the turn that began at `opening`."""
+        return self.read(self.run(position, dice, opening), position, dice, opening)
+
+    def listed(self, position: Position, dice: Dice, opening: Position) -> tuple[Offer, list[Pick]]:
+        """As `call`, with what was returned, item by item."""
+        returned = self.run(position, dice, opening)
+        offer = self.read(returned, position, dice, opening)
+        return offer, self._picks(position, returned, offer)
+
+    def run(self, position: Position, dice: Dice, opening: Position) -> Any:
+        """What the function returns, unchecked."""
         dice.begin_call()
-        start = (opening,) if self.takes_start else ()
         try:
-            returned = self.function(position, dice, *start, **self.options)
+            if self.takes_start:
+                return self.function(position, dice, opening, **self.options)
+            return self.function(position, dice, **self.options)
         except Refused as refused:
             raise refused.args[0] from None
         except USER_ERRORS as error:
+            if isinstance(error, AttributeError) and error.obj is dice:
+                error.args, error.obj = (f"the dice have no '{error.name}', only {_DICE_METHODS}",), None
             raise failure(self.function.__name__, error, where(position, dice)) from None
+
+    def read(self, returned: Any, position: Position, dice: Dice, opening: Position) -> Offer:
+        """The offer that `run` has just returned."""
         try:
             return self._offer(position, returned)
         except _WrongReturn as advice:
-            raise self.refusal(f"returned {returned!r:.200} {where(position, dice)}. {advice}") from None
+            fault = f"returned {returned!r:.200} {where(position, dice)}. {advice}"
+            raise refusal(self.function, fault, lambda: self.run(position, SameDice(dice), opening)) from None
 
     def refusal(self, fault: str) -> InputError:
         return refusal(self.function, fault)
@@ -184,41 +219,62 @@ class TurnFunction:
         endings: list[Ending] = []
         ways_on: list[Position] = []
         asked = None
-        for pick in returned if isinstance(returned, list) else (returned,):
-            if isinstance(pick, self.position_type):
-                position = self._checked(pick)
-                endings.append(self.banking(position))
-                ways_on.append(position)
-                if asked is None or position.winnings > asked.winnings:
-                    asked = position
-            elif isinstance(pick, Again):
-                ways_on.append(self._checked(pick.turn))
-            elif isinstance(pick, Bank):
-                endings.append(Ending(_amount("What is banked", pick.amount), False, 0, *self._left(before, pick)))
-            elif isinstance(pick, Bust):
-                keep = _amount("What a bust keeps", pick.keep)
-                lost = max(0, before.winnings - max(0, keep)) if self.counts_lost else 0
-                endings.append(Ending(keep, True, lost, *self._left(before, pick)))
-            elif type(pick).__name__ == self.position_type.__name__:
-                raise _WrongReturn(
-                    f"{type(pick).__name__} has been defined anew since the game was. Run the game's definition again."
-                )
-            elif pick is Bust:
-                raise _WrongReturn("Write ds.Bust(), with the brackets.")
-            else:
-                raise _WrongReturn(
-                    f"Every path must return a {self.position_type.__name__}, ds.Again(turn), ds.Bank(amount), "
-                    "ds.Bust() or a list of those."
-                )
+        for item in returned if isinstance(returned, list) else (returned,):
+            ending, way_on = self._options(before, item)
+            if ending is not None:
+                endings.append(ending)
+            if way_on is not None:
+                ways_on.append(way_on)
+                if ending is not None and (asked is None or way_on.winnings > asked.winnings):
+                    asked = way_on
         if not endings and not ways_on:
             raise _WrongReturn("A list must not be empty. If there is nothing to pick, return ds.Bust().")
         if len(endings) > 1:
             endings = sorted(dict.fromkeys(endings), key=lambda ending: (-ending.banked, ending.bust))
         if asked is not None and self.limit is not None and asked.winnings >= self.limit:
             return Offer((endings[0],), (), asked)
-        if len(ways_on) > 1:
+        if len(ways_on) > 1 and len(set(ways_on)) < len(ways_on):
             ways_on = list({exact(position): position for position in ways_on}.values())
-        return Offer(tuple(endings), tuple(ways_on), asked)
+        offer = Offer(tuple(endings), tuple(ways_on), asked)
+        if self.keeps_lists and isinstance(returned, list) and len(returned) > 1 and offer.is_choice:
+            return offer._replace(before=before, picks=tuple(self._picks(before, returned, offer)))
+        return offer
+
+    def _picks(self, before: Position, returned: Any, offer: Offer) -> list[Pick]:
+        endings = {ending: option for option, ending in enumerate(offer.endings)}
+        ways_on = {exact(position): option for option, position in enumerate(offer.ways_on, len(endings))}
+        picks = []
+        for item in returned if isinstance(returned, list) else (returned,):
+            ending, way_on = self._options(before, item)
+            picks.append(Pick(item, endings.get(ending) if ending else None, ways_on.get(exact(way_on))))
+        return picks
+
+    def _options(self, before: Position, item: Any) -> tuple[Ending | None, Position | None]:
+        """How one item lets the turn end, and where it lets it go on."""
+        if isinstance(item, self.position_type):
+            position = self._checked(item)
+            return self.banking(position), position
+        if isinstance(item, Again):
+            return None, self._checked(item.turn)
+        if isinstance(item, Bank):
+            return Ending(_amount("What is banked", item.amount), False, 0, *self._left(before, item)), None
+        if isinstance(item, Bust):
+            keep = _amount("What a bust keeps", item.keep)
+            lost = max(0, before.winnings - max(0, keep)) if self.counts_lost else 0
+            return Ending(keep, True, lost, *self._left(before, item)), None
+        if item is Bust:
+            raise _WrongReturn("Write ds.Bust(), with the brackets.")
+        raise self._not_a_turn(
+            item,
+            f"Every path must return a {self.position_type.__name__}, ds.Again(turn), ds.Bank(amount), "
+            "ds.Bust() or a list of those.",
+        )
+
+    def _not_a_turn(self, item: Any, advice: str) -> _WrongReturn:
+        name = self.position_type.__name__
+        if type(item).__name__ == name:
+            return _WrongReturn(f"{name} has been defined anew since the game was. Run the game's definition again.")
+        return _WrongReturn(advice)
 
     def _left(self, before: Position, ending: Bank | Bust) -> tuple[int, int]:
         """The numbers of the kept fields that this ending leaves."""
@@ -232,7 +288,7 @@ class TurnFunction:
 
     def _checked(self, position: Any) -> Position:
         if not isinstance(position, self.position_type):
-            raise _WrongReturn(f"ds.Again takes a {self.position_type.__name__}.")
+            raise self._not_a_turn(position, f"ds.Again takes a {self.position_type.__name__}.")
         if type(position.winnings) is not int or abs(position.winnings) > MAX_AMOUNT:
             position = position._replace(winnings=_amount("The winnings", position.winnings))
         try:
@@ -255,19 +311,6 @@ def _amount(what: str, amount: Any) -> int:
     return int(number)
 
 
-def name_of(function: Callable[..., Any]) -> str:
-    while isinstance(function, partial):
-        function = function.func
-    return getattr(function, "__name__", type(function).__name__)
-
-
-def refusal(function: Callable[..., Any], fault: str) -> InputError:
-    """A fault of a designer's function, with the place where it is defined."""
-    code = getattr(unwrap(function), "__code__", None)
-    place = f"\n  in {source_line(code.co_filename, code.co_firstlineno)}" if code else ""
-    return InputError(f"{name_of(function)} {fault}{place}")
-
-
 def where(position: Position, dice: Dice) -> str:
-    drawn = f", after drawing {listing(map(repr, dice.drawn[:12]))}" if dice.drawn else ""
+    drawn = f", after drawing {listing(map(repr, dice.given[:12]))}" if dice.given else ""
     return f"at {position!r}{drawn}"

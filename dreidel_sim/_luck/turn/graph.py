@@ -5,17 +5,17 @@ an *ending* has no moves. A *plan* is a way to play: the chance of every option 
 """
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, wraps
 from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
 from ..._core.fingerprint import Snapshot
 from ..._core.jit import Array
 from ..chain import Chain, offsets, sort_chain
-from .function import MAX_AMOUNT, Ending, Offer, TurnFunction
+from .function import MAX_AMOUNT, Ending, Offer, Pick, TurnFunction
 from .positions import ExactMap, Position
 
 POSITION, CHOICE, ENDING = range(3)
@@ -34,6 +34,7 @@ class Explored(NamedTuple):
     winnings: Array  # [choice]: those of the `Turn` that a strategy is asked about
     endings: Array  # [ending, column]
     position_at: Callable[[int], Position | None]  # for a choice, that `Turn`
+    lists: Mapping[int, tuple[Position, tuple[Pick, ...]]] = {}  # by choice: an offer's `before` and `picks`
 
 
 class TurnArrays(NamedTuple):
@@ -52,7 +53,7 @@ class Graph:
         self.limit = NO_CEILING if function is None or function.limit is None else function.limit
         self._keeps = function.keeps if function else ()
         self.chances, self.winnings, self.endings = explored.chances, explored.winnings, explored.endings
-        self._position_at = explored.position_at
+        self._position_at, self.lists = explored.position_at, explored.lists
 
         kinds, moves = explored.kinds, explored.first[1:] - explored.first[:-1]
         is_choice, is_ending = kinds == CHOICE, kinds == ENDING
@@ -110,17 +111,17 @@ class Graph:
         nodes = np.flatnonzero((self.arrays.choice_of < 0) & (self.arrays.ending_of < 0))
         return ExactMap((self.position_at(node), node) for node in nodes.tolist())
 
+    def offer(self, choice: int) -> Offer:
+        """Its options are in the order of the choice's."""
+        nodes = self.options(choice).tolist()
+        endings = tuple(self.ending(number) for number in self.arrays.ending_of[nodes].tolist() if number >= 0)
+        ways_on = tuple(map(self.position_at, nodes[len(endings) :]))
+        return Offer(endings, ways_on, self.position_at(self.choice_nodes[choice]), *self.lists.get(choice, ()))
+
     @cached_property
     def choice_of(self) -> Mapping[Offer, int]:
-        """Every offer that leaves a choice. Its options are in the order of the choice's."""
-        offers = []
-        for choice, asked in enumerate(self.asked):
-            nodes = self.options(choice).tolist()
-            numbers = self.arrays.ending_of[nodes].tolist()
-            endings = tuple(self.ending(number) for number in numbers if number >= 0)
-            ways_on = tuple(map(self.position_at, nodes[len(endings) :]))
-            offers.append((Offer(endings, ways_on, asked), choice))
-        return ExactMap(offers)
+        """Every offer that leaves a choice."""
+        return _Choices(self)
 
     @cached_property
     def digest(self) -> bytes:
@@ -141,6 +142,27 @@ class Graph:
 
     def weights(self, plan: Array) -> Array:
         return np.concatenate([self.chances, plan])
+
+
+class _Choices(Mapping[Offer, int]):
+    """The offers of some winnings are listed when one is first looked up, as a replay needs only a few."""
+
+    def __init__(self, graph: Graph) -> None:
+        self._graph = proxy(graph)
+        self._by_winnings: dict[int, ExactMap[int]] = {}
+
+    def __getitem__(self, offer: Offer) -> int:
+        winnings = NOT_ASKED if offer.asked is None else offer.asked.winnings
+        if winnings not in self._by_winnings:
+            choices = np.flatnonzero(self._graph.winnings == winnings).tolist()
+            self._by_winnings[winnings] = ExactMap((self._graph.offer(choice), choice) for choice in choices)
+        return self._by_winnings[winnings][offer]
+
+    def __iter__(self) -> Iterator[Offer]:
+        return map(self._graph.offer, range(len(self)))
+
+    def __len__(self) -> int:
+        return len(self._graph.winnings)
 
 
 Value = TypeVar("Value")

@@ -14,26 +14,31 @@ Value = TypeVar("Value")
 
 SEEN_FIELDS = ("score", "lead", "round", "lap")  # a position may have these, which start as the table has them
 
-_PLAIN = frozenset({int, str, type(None)})  # no value of one of these equals a value of another
+_FLAT = frozenset({int, bool, float, str, range, type(None)})  # values that hold no others
 
 
 def exact(value: Any) -> Hashable:
     """A key that two values share only if they are equal, and of the same types all the way down."""
-    kind = type(value)
-    if kind in _PLAIN:
-        plain: Hashable = value
-        return plain
-    if kind is bool:
-        return kind, value
+    kind: Any = type(value)
     if isinstance(value, tuple):
-        return kind, value if _PLAIN.issuperset(map(type, value)) else tuple(map(exact, value))
+        kinds = tuple(map(type, value))
+        if _FLAT.issuperset(kinds):
+            return kind, kinds, value
+        return kind, kinds, *[part if type(part) in _FLAT else exact(part) for part in value]
     if isinstance(value, frozenset):
         return kind, frozenset(map(exact, value))
+    if kind in _FLAT or kind.__eq__ is object.__eq__:
+        return kind, value
     if dataclasses.is_dataclass(value):
         parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
     else:
-        parts = [part for name, part in getattr(value, "__dict__", {}).items() if not name.startswith("_")]
-    return kind, value, *(exact(part) for part in parts if isinstance(part, tuple | frozenset | int | float))
+        parts = [part for name, part in getattr(value, "__dict__", {}).items() if _is_own_attribute(kind, name)]
+    return kind, value, *[exact(part) for part in parts if isinstance(part, Hashable)]
+
+
+def _is_own_attribute(kind: type, name: str) -> bool:
+    """Not a private one, nor what a `cached_property` stores later."""
+    return not name.startswith("_") and not hasattr(kind, name)
 
 
 class ExactMap(Mapping[Any, Value]):
