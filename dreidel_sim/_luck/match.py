@@ -28,7 +28,7 @@ from .players.own_strategy import OwnPlayer
 from .players.player import Situation
 from .players.plays import Play
 from .players.seating import new_player
-from .players.strategies import BestWin
+from .players.strategies import BestWin, Sharp
 from .replay import never_ends, replay_game, replay_turn
 from .solvers.best_win import play_to_win
 from .solvers.exact import ends_too_seldom, exact_cost, solve_game
@@ -145,10 +145,18 @@ class TurnMatch(_LuckMatch):
         return replay_turn(self.turn, self.turn_play, dice, rng)
 
 
+def _lineup(referee: Referee, strategies: Sequence[Strategy]) -> Lineup:
+    if not any(isinstance(strategy, Sharp) for strategy in strategies):
+        return Lineup.of(referee, strategies)
+    from .sharp.seating import sharp_lineup  # late, as it loads SciPy
+
+    return sharp_lineup(referee, strategies)
+
+
 @lru_cache(maxsize=4)
 def _built_in_simulator(referee: Referee, strategies: tuple[Strategy, ...]) -> GameSimulator:
     """Kept, so that a notebook's repeated calls cost next to nothing."""
-    return GameSimulator(Lineup.of(referee, strategies))
+    return GameSimulator(_lineup(referee, strategies))
 
 
 class GameMatch(_LuckMatch):
@@ -164,10 +172,12 @@ class GameMatch(_LuckMatch):
             self.notes.append(best.claim)
             self.details["deviation_gain"] = best.deviation_gain
         elif referee.after_turn or any(strategy.function for strategy in strategies):
-            self.simulator = GameSimulator(Lineup.of(referee, strategies))
+            self.simulator = GameSimulator(_lineup(referee, strategies))
         else:
             self.simulator = _built_in_simulator(referee, tuple(strategies))
         self.lineup = self.simulator.lineup
+        if any(isinstance(strategy, Sharp) for strategy in strategies):
+            self.notes.append("sharp learned from simulated games of these rules: it is strong, but not proven best.")
         if MAX_SCORE < banked_bounds(referee)[1] < np.inf:
             raise score_too_large()
         self.block_size = max(1 << 11, (1 << 21) // self._rough_turns())

@@ -190,4 +190,28 @@ class BestWin(Banking):
         return np.ones(graph.options_at[-1])
 
 
-CATALOGUE = (Threshold, Wavering, Share, Greedy, BestEv, Chaser, BestWin)
+class Sharp(Banking):
+    name = "sharp"
+    parameter = "quick"
+    help = "learns to play for the win, at a table of any size; sharp:quick learns less, and only against its like"
+    needs_rivals = True
+
+    def __init__(self, argument: str | None = None) -> None:
+        super().__init__(argument)
+        if argument not in (None, "quick"):
+            raise InputError(f"There is sharp and sharp:quick, but no sharp:{argument}.")
+        self.is_quick = argument == "quick"
+
+    @property
+    def wording(self) -> str:
+        return "watches the scores and plays for the win"
+
+    def plan(self, graph: Graph) -> Array:
+        """It has none until `sharp_lineup` has taught it at a table, which best-win cannot wait for."""
+        raise InputError(
+            "sharp cannot sit beside best-win, since each is worked out from how the other plays. "
+            "Give those seats one of the two, or play one of them against best-ev."
+        )
+
+
+CATALOGUE = (Threshold, Wavering, Share, Greedy, BestEv, Chaser, BestWin, Sharp)
