@@ -6,12 +6,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba import types
-from numba.core import event
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .._output.progress import work_clock
 from .kernel_cache import CheckedFiles
 
 Array = NDArray[Any]
@@ -23,19 +21,6 @@ unsigned: Any = np.uint64
 signed: Any = np.int64
 
 _CACHE_LINE = 64  # bytes
-
-
-class _CompileListener(event.Listener):  # type: ignore[misc]
-    """Keeps the time spent compiling out of the estimates of time left."""
-
-    def on_start(self, _event: object) -> None:
-        work_clock.pause()
-
-    def on_end(self, _event: object) -> None:
-        work_clock.resume()
-
-
-event.register("numba:compiler_lock", _CompileListener())
 
 
 def jit(function: Function, **options: bool) -> Function:

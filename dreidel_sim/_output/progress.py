@@ -3,7 +3,6 @@
 import html
 import shutil
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,36 +12,6 @@ from typing import Any
 _showing = ContextVar("showing", default=False)
 
 Advance = Callable[[int], object]
-
-
-class WorkClock:
-    """A clock that stops while kernels compile, since that says nothing of how long the rest will take."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._pauses = 0  # they nest, and several threads may hold one
-        self._paused_at = 0.0
-        self._time_paused = 0.0
-
-    def pause(self) -> None:
-        with self._lock:
-            if self._pauses == 0:
-                self._paused_at = time.monotonic()
-            self._pauses += 1
-
-    def resume(self) -> None:
-        with self._lock:
-            if self._pauses == 1:
-                self._time_paused += time.monotonic() - self._paused_at
-            self._pauses = max(0, self._pauses - 1)
-
-    def seconds(self) -> float:
-        with self._lock:
-            now = self._paused_at if self._pauses else time.monotonic()
-            return now - self._time_paused
-
-
-work_clock = WorkClock()
 
 
 def notebook_display() -> Callable[..., Any] | None:
@@ -128,12 +97,15 @@ class _Job:
     def __init__(self, what: str, total: int | None, unit: str, screen: _Log) -> None:
         self._what, self._total, self._unit, self._screen = what, total, unit, screen
         self._done = 0
-        self._started = work_clock.seconds()
+        # The speed is measured from the first piece of work on, since that one may have had to compile.
+        self._first_piece, self._first_done_at = 0, 0.0
         self._due = time.monotonic() + screen.delay
 
     def advance(self, more: int) -> None:
         self._done += more
         now = time.monotonic()
+        if not self._first_piece:
+            self._first_piece, self._first_done_at = more, now
         if now < self._due or (self._total and self._done >= self._total):
             return
         self._due = now + self._screen.interval
@@ -142,10 +114,10 @@ class _Job:
     def _text(self) -> str:
         of_total = f" of {_short(self._total)}" if self._total else ""
         text = f"{self._what}: {_short(self._done)}{of_total} {self._unit}"
-        worked = work_clock.seconds() - self._started
-        if not self._done or worked < 0.4:  # any sooner, an estimate would be mostly start-up
+        worked = time.monotonic() - self._first_done_at
+        if self._done == self._first_piece or worked < 0.4:  # too soon to tell
             return text
-        rate = self._done / worked
+        rate = (self._done - self._first_piece) / worked
         if rate >= 100:
             text += f", {_short(rate)} {self._unit}/s"
         if self._total:

@@ -3,21 +3,18 @@
 import sys
 from types import SimpleNamespace
 
-import numba
 import pytest
 from matplotlib import pyplot
 
 import dreidel_sim as ds
-from dreidel_sim._core import jit  # noqa: F401  (it tells the clock when Numba compiles)
 from dreidel_sim._output import progress as module
-from dreidel_sim._output.progress import WorkClock, note, progress, work_clock
+from dreidel_sim._output.progress import note, progress
 
 
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0)
     monkeypatch.setattr(module, "time", SimpleNamespace(monotonic=lambda: clock.now))
-    monkeypatch.setattr(module, "work_clock", WorkClock())
     return clock
 
 
@@ -58,22 +55,11 @@ def test_a_terminal_is_left_clean(clock, capsys, monkeypatch):
 
 
 def test_the_time_left_does_not_count_compiling(clock, capsys):
-    with progress("Sweep", 11, "cells", logged=True) as advance:
-        module.work_clock.pause()
-        clock.now += 30
-        module.work_clock.resume()
-        clock.now += 1
-        advance(1)
-    assert capsys.readouterr().err == "Sweep: 1 of 11 cells, about 10 s left\n"
-
-
-def test_numba_stops_the_clock(monkeypatch):
-    calls = []
-    monkeypatch.setattr(work_clock, "pause", lambda: calls.append(1))
-    monkeypatch.setattr(work_clock, "resume", lambda: calls.append(-1))
-    numba.njit(lambda: 1)()
-    assert calls[0] == 1
-    assert sum(calls) == 0
+    with progress("Sweep", 12, "cells", logged=True) as advance:
+        for seconds in (30, 5):
+            clock.now += seconds
+            advance(1)
+    assert capsys.readouterr().err.splitlines() == ["Sweep: 1 of 12 cells", "Sweep: 2 of 12 cells, about 50 s left"]
 
 
 def test_a_chart_shows_in_a_notebook(request):
