@@ -7,8 +7,9 @@ DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 report: .venv/installed  ## the balance report, in results/report/index.html
 	$(BIN)/dreidel-sim report --out results/report
 
+# A file's tests stay on one worker, so that its fixtures are made once.
 test: .venv/installed-test
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

@@ -34,11 +34,11 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_simulate_with_a_strategy_file_from_any_folder(folder):
+def test_simulate_with_a_strategy_file_from_any_folder(folder, capsys):
     words = ["dreidel", "--rule", "players=2", "--strategy", "mine.py:careful", "-n", "10k", "--seed", 1]
-    done = cli("simulate", *words, "--format", "json", "--out", "out/deep", cwd=folder)
-    assert done.returncode == 0, done.stderr
-    document = json.loads(done.stdout)
+    status, printed, errors = run(capsys, "simulate", *words, "--format", "json", "--out", "out/deep")
+    assert status == 0, errors
+    document = json.loads(printed)
     assert (document["method"], document["trials"], document["seed"]) == ("simulated", 10_000, 1)
     assert document["strategies"] == ["mine.py:careful"] * 2
     assert sorted(path.name for path in folder.glob("out/deep/[!.]*")) == [

@@ -49,9 +49,10 @@ def test_every_declared_metric_comes_with_an_interval(name):
 
 @every_game
 def test_a_seed_fixes_the_output_on_any_number_of_threads(name):
-    outputs = [ds.simulate(name, n=150_001, seed=7, threads=threads).to_json() for threads in (1, 2, 5)]
+    n = 3 * find_game(name).bind().block_size + 1  # the short first blocks, two full ones and a piece
+    outputs = [ds.simulate(name, n=n, seed=7, threads=threads).to_json() for threads in (1, 2, 5)]
     assert outputs[0] == outputs[1] == outputs[2]
-    assert json.loads(ds.simulate(name, n=150_001, seed=8).to_json())["metrics"] != json.loads(outputs[0])["metrics"]
+    assert json.loads(ds.simulate(name, n=n, seed=8).to_json())["metrics"] != json.loads(outputs[0])["metrics"]
 
 
 @every_game
@@ -100,8 +101,9 @@ def test_a_new_rule_value_compiles_nothing(name):
         PIG: {"players": 6},
         "traps": {"players": 8},
     }
+    one_more = next({rule: value + 1} for rule, value in find_game(name).rules.items() if type(value) is int)
     ds.simulate(name, n=100)
     ds.simulate(find_game(name).with_rules(**second_kernel.get(name, {})), n=100)
     with event.install_recorder("numba:compile") as compiles:
-        ds.simulate(find_game(name).with_rules(**changes[name]), n=100)
+        ds.simulate(find_game(name).with_rules(**changes.get(name, one_more)), n=100)
     assert not compiles.buffer

@@ -28,6 +28,10 @@ PROMPTED = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.M)
 PROGRESS = re.compile(r"^[\w -]+: \d\S*( of \S+)? (steps|cells|tables|pots|positions)\b.*\n", re.M)
 
 
+def figures_in(text):
+    return re.findall(r"(?:(?<![\w-])-)?\d+(?:[.,]\d+)*", text)
+
+
 def follow(page, folder):
     """Do in this folder what the page tells its reader to, and return the page with today's output.
 

@@ -128,7 +128,9 @@ def test_rules_explains_an_annotated_game_without_playing_it(write, capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send a child Ctrl-C")
 def test_a_compiled_game_that_never_ends_is_named_and_ctrl_c_ends_it(write):
     body = "if rng.random() < 1e-5:\n        while bonus == 0: rng.random()"
-    command = [*COMMAND, "simulate", write(f"{body}\n    return Outcome(1)"), "--seed", "1"]
+    impatient = "import dreidel_sim._core.watchdog as watchdog\nwatchdog.PATIENCE = 0.5"
+    reference = write(f"{body}\n    return Outcome(1)\n{impatient}")
+    command = [*COMMAND, "simulate", reference, "--seed", "1", "--threads", "1"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:
             assert process.stderr.readline().startswith("Note: a game of mine with bonus=0 has not ended")

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 import pytest
@@ -64,7 +66,11 @@ def test_four_by_six_reaches_the_proven_optimum():
     assert "proven optimum" in result.notes[0]
 
 
-def test_four_by_nine_claims_no_optimum():
+def test_four_by_nine_claims_no_optimum(pytestconfig, monkeypatch):
+    # The search is slow, so like a compiled kernel its tree is kept for as long as its source is unchanged.
+    source = b"".join(path.read_bytes() for path in sorted(Path(search.__file__).parent.glob("*.py")))
+    if hasattr(pytestconfig, "cache"):
+        monkeypatch.setenv("DREIDEL_SIM_CACHE", str(pytestconfig.cache.mkdir(f"search-{crc32(source)}")))
     exact = ds.solve(ds.Hells(), "search")
     assert exact.estimate("win_rate").value == 1
     assert exact.estimate("guesses").value * 6561 <= 34_700
