@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import secrets
+import shutil
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -132,24 +133,29 @@ def _name_to_keep(path: Path) -> Path:
 
 def _move_in(drafts: Mapping[Path, Path], kept: Mapping[Path, Path]) -> None:
     """Put each draft in its place. If one cannot go in, the files that were there before all come back."""
-    old: dict[Path, Path] = {}  # where each file that was there before is now
+    old: dict[Path, Path] = {}  # each file that was there before, or a copy of it
     moved: list[Path] = []
     try:
         for path, draft in drafts.items():
-            if os.path.lexists(path):
-                old[path] = path.replace(kept.get(path) or _beside(path, "old"))
+            if path in kept:
+                old[path] = path.replace(kept[path])
+            elif path.exists():  # a copy, so that another run never finds the file missing
+                old[path] = Path(shutil.copy2(path, _beside(path, "old")))
             moved.append(draft.replace(path))
     except BaseException as error:
-        _remove(moved)
-        for place, former in old.items():
-            former.replace(place)
+        for place in drafts:
+            if place in old and (place in moved or place in kept):
+                old.pop(place).replace(place)
+            elif place in moved:
+                place.unlink()
         if isinstance(error, PermissionError):  # Windows lets nobody replace a file that is open
             raise InputError(
                 f"Cannot replace {path}: it is read-only, or open in another program such as Excel. "
                 "Close it and run again. No file was changed."
             ) from None
         raise
-    _remove(former for path, former in old.items() if path not in kept)
+    finally:
+        _remove(former for place, former in old.items() if place not in kept)
 
 
 def _beside(path: Path, ending: str) -> Path:
