@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
+FLOORS := .venv/floors
 
-.PHONY: report test lint lab docs results bench
+.PHONY: report test lint floors lab docs results bench
 
 report: .venv/installed  ## the balance report, in results/report/index.html
 	$(BIN)/dreidel-sim report --out results/report
@@ -19,6 +20,11 @@ lint: .venv/installed-test
 	$(DENO) lint
 	$(DENO) fmt --check
 	$(DENO) check dreidel_sim
+
+# The promised programs and commands call every library. Unoptimised kernels compile sooner.
+floors: $(FLOORS)/installed  ## try the oldest libraries that are allowed; needs Python 3.11
+	NUMBA_OPT=0 NUMBA_CACHE_DIR=$(FLOORS)/kernels $(FLOORS)/bin/pytest -n auto -k "not scheduler" \
+		tests/promises/test_program_*.py tests/promises/test_release_commands.py tests/games/function/test_compiling.py
 
 # The server's root is the whole project, since the notebooks link to docs/ and examples/.
 lab: .venv/installed-lab  ## open the notebooks
@@ -44,4 +50,11 @@ $(BIN)/python:
 
 .venv/installed-%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+# Each "name>=version" in pyproject.toml is installed as "name==version".
+$(FLOORS)/installed: pyproject.toml
+	$(PYTHON) -m venv $(FLOORS)
+	$(FLOORS)/bin/python -m pip install --quiet --editable . hypothesis pytest pytest-xdist \
+		$$(sed -nE '/^dependencies/,/^]/ s/^ +"([a-z0-9-]+)>=([0-9.]+)",.*/\1==\2/p' pyproject.toml)
 	touch $@
