@@ -78,10 +78,8 @@ class Panel:
 class Lines(Panel):
     """A curve for each series, in the band of its interval. Where x is a name, the points are not joined."""
 
-    x_percent: bool = False
     guides: Sequence[Point] = ()  # a dotted line for each series, to hold the curves against
     picks: Sequence[Point] = ()  # points that stand out, each named in the key by its series
-    cloud: Sequence[Point] = ()  # faint points behind the rest
 
 
 @dataclass(frozen=True, kw_only=True)

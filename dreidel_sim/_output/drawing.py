@@ -131,8 +131,6 @@ def _lines(axes: Axes, panel: Lines) -> None:
     def plot(points: Sequence[Point], pattern: str, **look: Any) -> None:
         axes.plot(places(points), _figures(points)[0], pattern, label=textwrap.fill(points[0].series, 62), **look)
 
-    if panel.cloud:
-        plot(panel.cloud, "o", markersize=2.5, color="#B4BCC4")
     for index, (name, points) in enumerate(series.items()):
         values, lows, highs = _figures(points)
         colour, lap = _colour(index), index // len(_COLOURS)  # shapes change once the colours run out
@@ -153,8 +151,6 @@ def _lines(axes: Axes, panel: Lines) -> None:
         axes.set_xlim(-0.5, len(names) - 0.5)
     else:
         _number_ticks(axes, names)
-    if panel.x_percent:
-        axes.xaxis.set_major_formatter(_percent)
 
 
 def _columns(axes: Axes, panel: Columns) -> None:

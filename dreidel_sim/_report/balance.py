@@ -12,7 +12,7 @@ from .._output.page import Block, Line, Page, Remark, Section, Verdict
 from .._output.progress import progress
 from .._output.tables import csv_bytes
 from .._studies.cell import Settings
-from .bounds import bounds_table
+from .bounds import RULE_OF_THUMB, bounds_table
 from .chapter import Answer, Attachment, Checked, Parts, ask, chapter_of
 from .check import CHECK_TITLE, check
 from .result import HOW_TO_READ, Report
@@ -113,7 +113,9 @@ def balance_report(
     title = f"Balance report: {games[0].title}" if len(games) == 1 else "Balance report"
     if len(games) == 1:
         verdicts[-1] = replace(verdicts[-1], title="Verdict")
-    return Report(Page(title, "", verdicts, sections, [*small_print, *typed]), files, settings.seed)
+    return Report(
+        Page(title, RULE_OF_THUMB if bounds else "", verdicts, sections, [*small_print, *typed]), files, settings.seed
+    )
 
 
 def _titles(games: Sequence[Game]) -> list[str]:
@@ -129,4 +131,5 @@ def _verdict(title: str, runs: Runs[Any], chapter: dict[str, Answer]) -> Verdict
         if answer.recommendation:
             word, text, blocks = answer.recommendation
             lines.append(Line("Change", word, text, section=(title, question)))
-    return Verdict(title, what_is_played(runs.game, runs.strategies), lines, blocks)
+    highlights = [each for answer in chapter.values() for each in answer.highlights]
+    return Verdict(title, what_is_played(runs.game, runs.strategies), lines, [*blocks, *highlights])

@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from .._output.page import Block, Line, Table, Tone
+from .._core.tension import DEAD_ENDINGS_BOUND, HOPELESS_BOUND
+from .._output.page import Block, Folded, Line, Table, Tone
 from .._output.words import capital
 from .facts import Fact
 
 FAIR_GAP = 0.03
 SHORT_MINUTES, LONG_MINUTES = 5, 20
+RULE_OF_THUMB = "Each word of a verdict is our rule of thumb, and only a playtest can tell what is fun."
 
 
 class Grade(NamedTuple):
@@ -29,6 +31,10 @@ class Scale(NamedTuple):
     def grade(self, value: float) -> Grade:
         return next((grade for grade in self.grades if round(value, 9) <= grade.up_to), self.grades[-1])
 
+    def can_call(self, figure: Fact) -> bool:
+        """Whether the figure's whole interval earns one word."""
+        return self.grade(figure.low) == self.grade(figure.high)
+
     def bounds(self) -> str:
         """As "Yes up to 3 points; Unfair above that"."""
         factor = 100 if self.unit in ("%", " percentage points") else 1
@@ -44,16 +50,20 @@ class Judgement(NamedTuple):
     text: str
 
     def line(self, section: Sequence[str] = ()) -> Line:
-        low, high = self.scale.grade(self.figure.estimate.low), self.scale.grade(self.figure.estimate.high)
-        if low != high:
+        if not self.scale.can_call(self.figure):
             return Line(self.scale.topic, "Too close to call", self.text, section=section)
-        return Line(self.scale.topic, low.word, self.text, low.tone, section)
+        grade = self.scale.grade(self.figure.low)
+        return Line(self.scale.topic, grade.word, self.text, grade.tone, section)
+
+    def harshness(self) -> list[int]:
+        """For choosing between two judgements on one line, whose words run from good to bad."""
+        return [self.scale.grades.index(self.scale.grade(end)) for end in (self.figure.low, self.figure.high)]
 
 
 def bounds_table(scales: Iterable[Scale]) -> list[Block]:
     rows = [(scale.topic, capital(scale.measure), scale.bounds()) for scale in dict.fromkeys(scales)]
     note = "The bounds are our rule of thumb. A figure whose interval crosses one is “Too close to call”."
-    return [Table(("Line", "Figure", "Word"), rows, "From a figure to its word"), note]
+    return [note, Folded("The bounds", [Table(("Line", "Figure", "Word"), rows)])]
 
 
 FAIR = Scale(
@@ -68,9 +78,15 @@ LENGTH = Scale(
     " minutes",
     (Grade("Short", "plain", SHORT_MINUTES), Grade("Medium", "good", LONG_MINUTES), Grade("Long", "warn")),
 )
-SKILL = Scale(
-    "Skill",
-    "the share of wins with the best way to play that was tried, less an even share",
-    " percentage points",
-    (Grade("Counts little", "warn", 0.03), Grade("Counts", "good", 0.15), Grade("Counts a lot", "good")),
+TENSION = Scale(
+    "Tension",
+    "the share of games that are settled before their last turn",
+    "%",
+    (Grade("Tense", "good", DEAD_ENDINGS_BOUND), Grade("Fades", "warn", 0.5), Grade("Dull", "bad")),
+)
+HOPELESS = Scale(
+    "Left out",
+    "the share of turns that fall to a player with under a tenth of an even chance",
+    "%",
+    (Grade("Rarely", "good", HOPELESS_BOUND), Grade("Sometimes", "warn", 0.20), Grade("Often", "bad")),
 )

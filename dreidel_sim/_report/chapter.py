@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, TypeVar, runtime_checkable
 
 from .._core.game import Game, file_stem
 from .._core.measurement import Measurement
@@ -30,6 +30,12 @@ class Recommendation(NamedTuple):
     blocks: Sequence[Block] = ()
 
 
+class Highlight(NamedTuple):
+    """A chart that belongs to the verdict."""
+
+    plot: Plot
+
+
 class Checked(NamedTuple):
     """A main run, and the same figures worked out exactly if they were within reach."""
 
@@ -38,8 +44,14 @@ class Checked(NamedTuple):
     players: str  # who played, in a sentence
 
 
-Parts = Iterator[Block | Line | Judgement | Recommendation | Plot | Attachment | Checked]
+Parts = Iterator[Block | Line | Judgement | Scale | Recommendation | Plot | Highlight | Attachment | Checked]
 Question = Callable[[Runs[Any]], Parts]
+Found = TypeVar("Found")
+
+
+def question(measure: Callable[[Runs[Any]], Found], tell: Callable[[Found], Parts]) -> Question:
+    """`measure` plays the games and writes no sentence. `tell` words what was found, and can play none."""
+    return lambda runs: tell(measure(runs))
 
 
 class Chapter(NamedTuple):
@@ -72,6 +84,7 @@ class Answer:
     lines: list[Line] = field(default_factory=list)
     scales: list[Scale] = field(default_factory=list)
     recommendation: Recommendation | None = None
+    highlights: list[Block] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     checked: list[Checked] = field(default_factory=list)
 
@@ -81,6 +94,8 @@ class Answer:
             if isinstance(part, Judgement):
                 self.lines.append(part.line())
                 self.scales.append(part.scale)
+            elif isinstance(part, Scale):  # one of two that share a line
+                self.scales.append(part)
             elif isinstance(part, Line):
                 self.lines.append(part)
             elif isinstance(part, Recommendation):
@@ -90,9 +105,9 @@ class Answer:
             elif isinstance(part, Attachment):
                 self.files[stem + part.ending] = part.content
             elif isinstance(part, Plot):
-                picture, files = part.drawn(stem)
-                self.files |= files
-                self.blocks.append(picture)
+                self.blocks.append(self._picture(part, stem))
+            elif isinstance(part, Highlight):
+                self.highlights.append(self._picture(part.plot, stem))
             elif isinstance(part, Card):
                 name = f"{stem}_{part.file}"
                 self.files[name] = part.html()
@@ -100,6 +115,11 @@ class Answer:
             else:
                 self.blocks.append(part)
         return self
+
+    def _picture(self, plot: Plot, stem: str) -> Block:
+        picture, files = plot.drawn(stem)
+        self.files |= files
+        return picture
 
 
 def checked(runs: Runs[Any], game: Game, strategies: Strategies, millions: int = 1) -> Checked:
@@ -115,7 +135,6 @@ def ask(question: Question, runs: Runs[Any]) -> Answer:
     try:
         answer.add(question(runs), file_stem(runs.game))
     except InputError as error:
-        what = "The rest of this" if answer.blocks else "This"
-        answer.blocks.append(Remark(f"{what} cannot be answered here. {error}"))
+        answer.blocks.append(Remark(f"This cannot be answered here. {error}"))
     answer.blocks.extend(map(Remark, dict.fromkeys(runs.omissions)))
     return answer

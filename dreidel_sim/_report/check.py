@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from .._core.measurement import Measurement
 from .._core.statistics import ROUNDING
-from .._output.page import Line, Remark, Table
+from .._output.page import Block, Folded, Line, Table
 from .._output.tables import csv_bytes
-from .._output.words import capital, listing, many
+from .._output.words import capital, many
 from .chapter import Attachment, Checked, Parts
 from .facts import Fact, fact
 from .words import number
@@ -44,13 +44,8 @@ def _pairs(simulated: Measurement, exact: Measurement) -> list[Pair]:
     return pairs
 
 
-def _size(run: Measurement) -> str:
-    return f"{run.trials:,} {run.game.unit} of {run.game.title}"
-
-
 def check(checked: Sequence[Checked]) -> Parts:
-    yield f"The main simulations played {listing(_size(each.simulated) for each in checked)}."
-    compared = [(each, _pairs(each.simulated, each.exact)) for each in checked if each.exact]
+    compared = [(each, _pairs(each.simulated, each.exact) if each.exact else []) for each in checked]
     pairs = [pair for _, some in compared for pair in some]
     if pairs:
         agree = all(pair.miss <= _ALARM for pair in pairs)
@@ -59,17 +54,22 @@ def check(checked: Sequence[Checked]) -> Parts:
         outcome = "They agree" if agree else "They DISAGREE by more than chance explains"
         inside = sum(pair.miss <= 1 for pair in pairs)
         yield (
-            f"Each was also worked out exactly where that is quick, by a separate method. {outcome}: "
+            f"Where it is quick, simulated figures were also worked out exactly, by a separate method. {outcome}: "
             f"of {many(len(pairs), 'figure')}, {inside} have the exact value inside their 95% interval. "
             "About 19 in 20 should, and related figures tend to miss together."
         )
         rows = [pair.simulated.row() | {"exact_value": pair.exact.value} for pair in pairs]
         yield Attachment("_exact.csv", csv_bytes(rows))
-    for each, some in compared:
-        varied = [pair for pair in some if pair.simulated.seat in (None, 1) and pair.simulated.estimate.stderr > 0]
-        shown = [(pair.words, number(pair.simulated, 4), number(pair.exact, 4)) for pair in varied[:_SHOWN]]
-        if shown:
-            yield Table(("Figure", "Simulated", "Exact"), shown, f"{_size(each.simulated)}. {each.players}")
-    for each in checked:
-        if not each.exact:
-            yield Remark(f"No exact answer is within quick reach for {each.simulated.game.title}. {each.players}")
+    else:
+        yield "No exact answer is within quick reach, so the simulated figures were not checked against one."
+    yield Folded("Each main simulation", [_shown(each, some) for each, some in compared])
+
+
+def _shown(checked: Checked, pairs: Sequence[Pair]) -> Block:
+    run = checked.simulated
+    caption = f"{run.game.title}: {run.trials:,} {run.game.unit}. {checked.players}".strip()
+    varied = [pair for pair in pairs if pair.simulated.seat in (None, 1) and pair.simulated.estimate.stderr > 0]
+    rows = [(pair.words, number(pair.simulated, 4), number(pair.exact, 4)) for pair in varied[:_SHOWN]]
+    if rows:
+        return Table(("Figure", "Simulated", "Exact"), rows, caption)
+    return caption if checked.exact else f"{caption} No exact answer is within quick reach."

@@ -41,8 +41,10 @@ class Fact(NamedTuple):
     def exceeds(self, other: "Fact") -> bool:
         return exceeds(self.estimate, other.estimate, independent=False)
 
-    def above(self, level: float) -> "Fact":
-        return self._replace(estimate=difference(self.estimate, Estimate.exact(level)))
+    def over(self, other: "Fact") -> "Fact":
+        """The ratio of two positive figures, with an interval that holds however their errors align."""
+        ratio = Estimate(self.value / other.value, math.nan, self.low / other.high, self.high / other.low)
+        return self._replace(metric=f"{self.metric}_ratio", estimate=ratio)
 
     def distance_from(self, level: float) -> "Fact":
         """How far it lies from `level`, on either side."""

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from .._core.measurement import Run
 from .._core.result_chart import binned
 from .._core.statistics import Histogram
-from .._output.charts import Chart, Columns, Lines, Mark, Panel, Point
-from .._output.page import Picture
+from .._output.charts import Chart, Columns, Mark, Panel, Point
+from .._output.page import Folded, Picture
 from .._output.tables import csv_bytes
 from .facts import Fact
 from .small_print import small_print
@@ -19,19 +19,20 @@ class Plot(NamedTuple):
     name: str  # of its files, after the game's
     panel: Panel
     caption: str = ""
+    folded: str = ""  # a title to fold it away under
 
-    def drawn(self, stem: str) -> tuple[Picture, dict[str, bytes]]:
+    def drawn(self, stem: str) -> tuple[Picture | Folded, dict[str, bytes]]:
         """What the page shows, and the files beside it."""
         from .._output.drawing import with_and_without_footer
 
         panel, name = self.panel, f"{stem}_{self.name}"
-        points = [*panel.cloud, *panel.points, *panel.picks] if isinstance(panel, Lines) else panel.points
-        facts = [(point, point.y) for point in points if isinstance(point.y, Fact)]
+        facts = [(point, point.y) for point in panel.points if isinstance(point.y, Fact)]
         rows = [fact.row() | {"chart_series": point.series, "chart_x": point.x} for point, fact in facts]
         footer = small_print([fact.run for _, fact in facts])
         whole, bare = with_and_without_footer(Chart([replace(panel, title="")], panel.title, footer))
         files = {f"{name}.csv": csv_bytes(rows), f"{name}.png": whole}
-        return Picture(bare, panel.title, self.caption, list(files), footer), files
+        picture = Picture(bare, panel.title, self.caption, list(files), footer)
+        return Folded(self.folded, [picture]) if self.folded else picture, files
 
 
 def histogram(

@@ -28,7 +28,7 @@ class Report:
         return write_files(folder, {"index.html": self._page.html(), **self._files})
 
     def __repr__(self) -> str:
-        return f"{self._page.title}\n\n{self._page.verdict_text()}"
+        return "\n\n".join(part for part in (self._page.title, self._page.verdict_text(), self._page.subtitle) if part)
 
     def _repr_html_(self) -> str:
         return self._page.notebook_html()

@@ -1,16 +1,18 @@
 """The questions that every game round a table shares: is it fair, and how long does it take?"""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from .._core.measurement import Measurement
 from .._core.requests import find_metric
+from .._core.statistics import ROUNDING
 from .._output.charts import Lines, Point
-from .._output.page import Table
+from .._output.page import Block, Folded, Table
 from .._output.words import capital
 from .bounds import FAIR, LENGTH, Judgement
-from .chapter import Parts
-from .facts import Fact, by_seat, fact, highest, lowest, percentile_of
+from .chapter import Parts, Question, question
+from .facts import Fact, by_seat, fact, highest, level, lowest, percentile_of
 from .plots import Plot, histogram
 from .runs import Runs
 from .words import in_points, number, pace_words, percent, points
@@ -20,46 +22,20 @@ FAIR_TITLE = "Is it fair?"
 LENGTH_TITLE = "How long does it take?"
 
 
-def judge_seats(result: Measurement, wins: str = "win_share") -> Judgement:
-    shares, gap = by_seat(result, wins), fact(result, "seat_gap")
-    best, worst = highest(shares), lowest(shares)
-    if gap.estimate.low > 1e-9:
-        text = f"Seat {best.seat} wins {percent(best)} of games and seat {worst.seat} wins {percent(worst)}"
-        return Judgement(FAIR, gap, f"{text}, a gap of {points(gap)}.")
-    return Judgement(FAIR, gap, f"No seat was found to win more than another: the gap is {points(gap)}.")
+class Tables(NamedTuple):
+    """A game as it is played, and at each size of table."""
+
+    as_played: Measurement
+    simulated: Measurement  # the same game, with its distributions
+    by_players: dict[int, Measurement]
+    dropped: list[str]  # the rules that fit only its own number of players
+    pace: float
 
 
-def fairness(runs: Runs[Any]) -> Parts:
-    yield judge_seats(runs.as_played)
-    results = runs.by_players()
-    gaps = {players: fact(result, "seat_gap") for players, result in results.items()}
-    widest = max(gaps, key=lambda players: round(gaps[players].value, 10))
-    if gaps[widest].estimate.low > 1e-9:
-        yield f"The gap between the best and worst seats is widest with {widest} players, at {points(gaps[widest])}."
-    for name in runs.setup.resets:
-        if any(result.rules[name] != runs.game.rules[name] for result in results.values()):
-            yield f"This table plays with {runs.game.rule_wording(name)}, which the other sizes of table do not."
-    shares = [
-        Point(seat, share, f"{players} players")
-        for players, result in results.items()
-        for seat, share in enumerate(by_seat(result, "win_share"), 1)
-    ]
-    yield Plot(
-        "seats",
-        Lines(
-            "Share of wins by seat, for each size of table",
-            "Seat (1 goes first)",
-            "Share of games won",
-            shares,
-            percent=True,
-        ),
-        "A fair game would be a level line.",
-    )
-    rows = []
-    for players, result in results.items():
-        first, last = fact(result, "win_share", 1), fact(result, "win_share", players)
-        rows.append((players, percent(first), percent(last), in_points(gaps[players])))
-    yield Table(("Players", "First seat wins", "Last seat wins", "Best seat less worst, in percentage points"), rows)
+def tables(runs: Runs[Any]) -> Tables:
+    results, rules = runs.by_players(), runs.game.rules
+    dropped = [name for name in runs.setup.resets if any(each.rules[name] != rules[name] for each in results.values())]
+    return Tables(runs.as_played, runs.simulated, results, dropped, runs.settings.pace)
 
 
 def minutes(draws: Fact, pace: float) -> Fact:
@@ -70,42 +46,63 @@ def mean_minutes(result: Measurement, pace: float) -> Fact:
     return minutes(fact(result, str(result.game.draws)), pace)
 
 
-def length(runs: Runs[Any], counts: Sequence[str] = (), draws_at_once: int = 1) -> Parts:
-    """`counts` are further metrics to list beside the draws, which cluster on multiples of `draws_at_once`."""
-    game, pace, simulated = runs.game, runs.settings.pace, runs.simulated
-    trial = game.unit_singular
+def judge_seats(result: Measurement, wins: str = "win_share") -> Judgement:
+    shares, gap = by_seat(result, wins), fact(result, "seat_gap")
+    best, worst = highest(shares), lowest(shares)
+    if gap.low > ROUNDING:
+        text = f"Seat {best.seat} wins {percent(best)} of games and seat {worst.seat} wins {percent(worst)}"
+        return Judgement(FAIR, gap, f"{text}, a gap of {points(gap)}.")
+    return Judgement(FAIR, gap, f"No seat was found to win more than another: the gap is {points(gap)}.")
+
+
+def _tell_fairness(found: Tables) -> Parts:
+    yield judge_seats(found.as_played)
+    gaps = {players: fact(result, "seat_gap") for players, result in found.by_players.items()}
+    widest = max(gaps, key=lambda players: level(gaps[players]))
+    if gaps[widest].low > ROUNDING:
+        yield f"The gap between the best and worst seats is widest with {widest} players, at {points(gaps[widest])}."
+    for name in found.dropped:
+        yield f"This table plays with {found.as_played.game.rule_wording(name)}, which the other sizes of table do not."
+    shares = {players: by_seat(result, "win_share") for players, result in found.by_players.items()}
+    curves = [Point(seat, each, f"{size} players") for size in shares for seat, each in enumerate(shares[size], 1)]
+    panel = Lines("Share of wins by seat", "Seat (1 goes first)", "Share of games won", curves, percent=True)
+    yield Plot("seats", panel, "A fair game would be a level line.")
+    rows = [(size, percent(each[0]), percent(each[-1]), in_points(gaps[size])) for size, each in shares.items()]
+    header = ("Players", "First seat wins", "Last seat wins", "Gap in percentage points")
+    yield Folded("The figures", [Table(header, rows)])
+
+
+def _tell_length(counts: Sequence[str], draws_at_once: int, found: Tables) -> Parts:
+    game, pace, simulated = found.as_played.game, found.pace, found.simulated
+    trial, draws = game.unit_singular, str(game.draws)
 
     def summary(metric: str) -> list[Fact]:
-        outcomes = simulated.histogram(metric)
-        percentiles = [percentile_of(simulated.run, metric, outcomes, percent) for percent in (50, 90)]
-        return [fact(runs.as_played, metric), *percentiles]
+        percentiles = [percentile_of(simulated.run, metric, simulated.histogram(metric), at) for at in (50, 90)]
+        return [fact(found.as_played, metric), *percentiles]
 
-    times = [minutes(draws, pace) for draws in summary(game.draws)]
-    mean, _, most = times
-    yield Judgement(
-        LENGTH,
-        mean,
-        f"A {trial} takes {number(mean, 1)} minutes on average, and 9 in 10 are over within {number(most, 1)}.",
-    )
-    yield (
-        f"Times count {pace_words(game, pace)}, with the talk between them. That is a guess: time a few minutes "
-        "of your own table's play, and give the report that pace."
-    )
-    rows = [("Minutes", *(number(each, 1) for each in times))]
-    for metric in (game.draws, *counts):
+    times = [number(minutes(each, pace), 1) for each in summary(draws)]
+    text = f"A {trial} takes {times[0]} minutes on average, and 9 in 10 are over within {times[-1]}."
+    yield Judgement(LENGTH, mean_minutes(found.as_played, pace), text)
+    yield f"Times count {pace_words(game, pace)}, talk included. Time your own table, and give the report that pace."
+    title, outcomes = f"How long a {trial} takes", simulated.histogram(draws)
+    xlabel = f"Minutes, with {pace_words(game, pace)}"
+    yield histogram("length", title, xlabel, simulated.run, draws, outcomes, pace / 60, draws_at_once)
+
+    rows = [("Minutes", *times)]
+    for metric in (draws, *counts):
         mean, median, most = summary(metric)
-        rows.append(
-            (capital(find_metric(game, metric).unit or metric), number(mean, 1), number(median, 0), number(most, 0))
-        )
-    yield Table(("", "Average", "Half are within", "9 in 10 are within"), rows)
-    title, xlabel = f"How long a {trial} takes", f"Minutes, with {pace_words(game, pace)}"
-    yield histogram(
-        "length", title, xlabel, simulated.run, game.draws, simulated.histogram(game.draws), pace / 60, draws_at_once
-    )
-    results = runs.by_players()
-    if results:
-        rows = [
-            (str(players), number(mean_minutes(result, pace), 1), number(fact(result, game.draws), 1))
-            for players, result in results.items()
-        ]
-        yield Table(("Players", "Minutes", capital(game.draws)), rows, "The average at each size of table")
+        name = capital(find_metric(game, metric).unit or metric)
+        rows.append((name, number(mean, 1), number(median, 0), number(most, 0)))
+    figures: list[Block] = [Table(("", "Average", "Half are within", "9 in 10 are within"), rows)]
+    if found.by_players:
+        by_size = [number(mean_minutes(result, pace), 1) for result in found.by_players.values()]
+        yield Table(("Players", *map(str, found.by_players)), [("Minutes", *by_size)])
+    yield Folded("The figures", figures)
+
+
+fairness = question(tables, _tell_fairness)
+
+
+def length(counts: Sequence[str] = (), draws_at_once: int = 1) -> Question:
+    """`counts` are further metrics to list beside the draws, which cluster on multiples of `draws_at_once`."""
+    return question(tables, partial(_tell_length, counts, draws_at_once))

@@ -34,7 +34,8 @@ def _figure(fact: Fact, digits: int, scale: float = 1, unit: str = "", sign: str
     if not math.isfinite(margin):
         return f"{text} (too few trials to bound)"
     shorter_arm = min(value - estimate.low, estimate.high - value)
-    if margin > 2 * shorter_arm and margin > 5 * 10**-digits:  # too lopsided for a ±
+    is_lopsided = margin > 2 * shorter_arm and margin > 5 * 10**-digits
+    if is_lopsided or (unit == "%" and 10**-digits <= value < margin):  # a ± would reach below 0%
         return f"{text} ({estimate.low:z,.{digits}f} to {estimate.high:z,.{digits}f})".replace("-", "−")
     rounded_up = math.ceil(margin * 10**digits - 1e-9) / 10**digits
     return f"{text} (±{rounded_up:,.{digits}f})"

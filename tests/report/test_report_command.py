@@ -88,13 +88,35 @@ def test_every_csv_says_how_it_was_made(default):
 def test_the_verdict_carries_the_solvers_numbers(default):
     dreidel, traps, hells = verdicts(default[1])
     exact = ds.solve(ds.Dreidel(), PLAYERS)
-    assert list(dreidel) == ["Fair", "Length", "Busts", "Left out", "Skill", "Stop", "Change"]
+    assert list(dreidel) == ["Fair", "Length", "Tension", "Left out", "Busts", "Skill", "Stop", "Change"]
     assert dreidel["Fair"].startswith(f"Unfair Seat 1 wins {exact.estimate('win_share', 1).value:.1%} of games")
     assert f"{exact.estimate('spins').value / 10:.1f} minutes on average" in dreidel["Length"]
     assert re.findall(r"([\d.]+%) of turns end in a bust", default[1]) == [f"{exact.estimate('bust_rate').value:.1%}"]
-    assert "as soon as 2 are aside" in dreidel["Stop"] and "earns 5.14 gelt" in dreidel["Stop"]
+    tension = ds.solve(ds.Dreidel(), PLAYERS, metrics=["dead_ending_rate", "hopeless_rate"])
+    assert dreidel["Tension"].startswith(f"Dull {tension.estimate('dead_ending_rate').value:.0%} of games")
+    assert dreidel["Left out"].startswith(f"Often {tension.estimate('hopeless_rate').value:.0%} of turns")
+    assert "Pig it is 48%" in dreidel["Tension"] and "Pig it is 48%" in traps["Tension"]
+    assert "only a playtest can tell what is fun" in in_sight(default[1])
     assert traps["Fair"].startswith("Yes")
     assert hells["Fair"].startswith("Unfair") and "Play with 5 guesses" in hells["Change"]
+
+
+def test_the_stop_line_reads_out_the_stop_card(default):
+    folder, page = default
+    card = {row["aside"]: row["bank_at"] for row in rows(folder / "dreidel_stop_card.csv") if row["pot"] == "20"}
+    line = verdicts(page)[0]["Stop"]
+    assert {aside: amount for amount, aside in re.findall(r"at (\d+) with (\d) aside", line)} == card
+    assert line.startswith("Between sets") and "earns 5.68 gelt" in line
+
+
+def test_the_stakes_name_no_pattern_in_a_tie_and_say_what_an_expert_wins(default):
+    assert "Expert All alike 100.0%" in plain(default[1]) and re.search(r"Casual [A-D, or]*AAAA", plain(default[1]))
+    change = verdicts(default[1])[2]["Change"]
+    assert "an expert, who wins 58.9%, or 54.4% if the setter picks the hardest pattern" in change
+
+
+def test_the_page_is_shorter_than_that_of_the_last_release(default):
+    assert len(in_sight(default[1]).split()) < 2_200  # version 0.2.0 showed 3,300 words
 
 
 def test_flags_seeds_and_file_names_are_folded_away(default):
@@ -122,25 +144,25 @@ def test_the_even_bet_is_quoted_against_the_hardest_pattern(tmp_path):
     assert f"{min(rates):.1%} if the setter picks the hardest pattern" in verdicts(page)[0]["Fair"]
 
 
-def test_a_reading_moves_its_figure_by_what_the_chart_shows(default):
+def test_a_reading_moves_its_figure_by_what_the_sentence_says(default):
     sentence = re.search(
         r"length of a game by ([\d.]+)%, from ([\d.]+).*? to ([\d.]+)", plain(default[1]).split("Which secrets")[-1]
     )
     said, before, after = map(float, sentence.groups())
     assert said == pytest.approx(100 * abs(after - before) / before, abs=0.2)
-    assert float(rows(default[0] / "hells_readings.csv")[0]["value"]) == pytest.approx(said / 100, abs=0.0005)
+    assert abs(after - ds.simulate(ds.Hells(feedback="places"), n=5_000, seed=2).estimate("guesses").value) < 0.1
 
 
 def test_traced_winners_agree_with_the_solver(default):
-    [row] = [row for row in rows(default[0] / "traps_winner_rules.csv") if row["metric"] == "no_winner_rate"]
+    said, margin = re.search(r"hold the trap (\d+)% \(±(\d+)\)", plain(default[1])).groups()
     exact = ds.solve(ds.Traps(winner="trap-holder")).estimate("no_winner_rate").value
-    assert abs(float(row["value"]) - exact) < 4 * float(row["stderr"])
+    assert abs(int(said) - 100 * exact) < 2 * int(margin)
 
 
 def test_the_command_on_the_page_makes_the_same_files_on_one_thread(tmp_path, capsys):
     words = ("dreidel-turn", "--rule", "pot=8", "--rule", "faces=2/1/1/1", "--pace", "30", "-n", "1k", "--threads", 2)
     status, out, _ = run(capsys, "report", *words, "--out", tmp_path / "a")
-    assert status == 0 and "from a pot of 8" in " ".join(out.split()) and len(out.splitlines()) < 16
+    assert status == 0 and "from the full pot of 8" in " ".join(out.split()) and len(out.splitlines()) < 16
     page = (tmp_path / "a/index.html").read_text("utf-8")
     assert "spins at 30 seconds each" in page
     again = shlex.split(html.unescape(re.findall(r"<code>(dreidel-sim report.*?)</code>", page)[-1]))[1:]
@@ -252,7 +274,8 @@ def no_choice(turn: Turn, dice):
 def test_a_push_your_luck_game_is_reported_in_its_own_words(tmp_path, name):
     (tmp_path / "pig.py").write_text(PIG)
     page = make(tmp_path / "out", f"{tmp_path / 'pig.py'}:{name}")
-    assert verdicts(page)[0]["Stop"].startswith("Bank at 20 beans. That earns 8.14 beans a turn")
+    target = ", and always bank to reach the target of 30" if name == "pig" else ""
+    assert verdicts(page)[0]["Stop"].startswith(f"Bank at 20 beans{target}. That earns 8.14 beans")
     assert "cannot be answered" not in page and "throws at 6 seconds each" in page
     assert not re.search(r"(?i)\b(gelt|spins?|rolls?|pot|aside|shin)\b", in_sight(page))
 

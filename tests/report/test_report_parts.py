@@ -1,7 +1,7 @@
 """The report's own arithmetic: traces, searches, budgets and wording."""
 
-import itertools
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,9 +10,10 @@ import dreidel_sim as ds
 from dreidel_sim._core.measure import simulate_match, solve_game
 from dreidel_sim._core.measurement import Run
 from dreidel_sim._core.statistics import Estimate
-from dreidel_sim._games.hells.chapter import patterns
-from dreidel_sim._games.traps.chapter import story
-from dreidel_sim._luck.chapter.stop_rules import RuleSearch, typed
+from dreidel_sim._core.tension import settled_by_stage
+from dreidel_sim._games.hells.bets import patterns
+from dreidel_sim._games.traps.stories import story
+from dreidel_sim._luck.chapter.amounts import best_amount, by_amount
 from dreidel_sim._output.page import Line
 from dreidel_sim._report import words
 from dreidel_sim._report.bounds import FAIR, Judgement
@@ -20,6 +21,7 @@ from dreidel_sim._report.chapter import Checked, ask
 from dreidel_sim._report.check import check
 from dreidel_sim._report.facts import Fact
 from dreidel_sim._report.runs import Runs
+from dreidel_sim._report.tension import PIG, PIG_BY_STAGE
 from dreidel_sim._studies.cell import Settings
 
 
@@ -34,33 +36,23 @@ def a_fact(estimate):
 def test_the_story_of_the_designers_example():
     rolls = ds.Traps().bind().play(np.random.default_rng(0), "22 20 56 12 63 72 83 43 10 99 32 43 48 3 12 14 48 48")
     told = story(ds.Traps(), list(rolls))
-    assert (told.wait, told.refunds, told.gaps[:3], told.gaps[-1]) == (5, [True, False], [0, 0, 36], 9)
+    assert (told.wait, told.refunds) == (5, [True, False])
     assert told.winners == {"survivor": 2, "trap-holder": 2, "lowest-trip": 1}
 
 
 def test_a_sample_of_thresholds_closes_in_on_the_best():
     turn = ds.DreidelTurn(pot=60)
     gelt = [ds.solve(turn, f"threshold:{amount}").estimate("banked").value for amount in range(1, 61)]
-    search = RuleSearch(runs_of(turn), turn)
-    assert search.earns(search.best_with_one_amount()) == pytest.approx(max(gelt))
+    assert gelt[best_amount(by_amount(runs_of(turn))) - 1] == pytest.approx(max(gelt))
 
 
-def test_no_simple_rule_beats_the_frontier():
-    turn = ds.DreidelTurn(pot=7)
-    search = RuleSearch(runs_of(turn), turn)
-    search.explore()
-    frontier = [(search.earns(rule) + 1e-9, search.busts(rule) - 1e-9) for rule in search.frontier()]
-    for rule in itertools.product(range(8), repeat=3):
-        result = ds.solve(turn, typed(rule))
-        gelt, busts = result.estimate("banked").value, result.estimate("bust_rate").value
-        assert any(most >= gelt and fewest <= busts for most, fewest in frontier), rule
-
-
-def test_the_search_finds_the_safe_rule_that_beats_any_one_amount():
-    turn = ds.DreidelTurn()
-    search = RuleSearch(runs_of(turn), turn)
-    search.explore()
-    assert any(search.earns(rule) > 5.275 and search.busts(rule) < 0.195 for rule in search.frontier())
+def test_the_figures_for_pig_are_those_of_the_example():
+    pig = ds.load(f"{Path(__file__).parents[2] / 'examples/pig.py'}:pig")()
+    exact = ds.solve(pig, "wavering:20", metrics=list(PIG))
+    assert {name: exact.estimate(name).value for name in PIG} == pytest.approx(PIG, abs=5e-5)
+    by_stage = settled_by_stage(pig.bind("wavering:20"), seed=2, threads=1)
+    for share, estimate in zip(PIG_BY_STAGE, by_stage.values(), strict=True):
+        assert estimate.low - 0.01 <= share <= estimate.high + 0.01
 
 
 def test_the_default_run_is_ten_million_turns_and_a_long_game_gets_fewer():

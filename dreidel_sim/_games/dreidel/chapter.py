@@ -2,61 +2,51 @@
 
 from typing import Any
 
+from ..._core.measurement import Measurement
 from ..._luck.chapter import luck_chapter
-from ..._output.charts import Bars, Point
-from ..._output.page import Table
-from ..._report.chapter import Chapter, Parts
+from ..._output.page import Folded, Table
+from ..._output.words import capital
+from ..._report.chapter import Chapter, Parts, question
 from ..._report.facts import fact
-from ..._report.plots import Plot
 from ..._report.runs import Runs
 from ..._report.words import in_points, number, percent
 from .options import Spinning
 from .rules import FACES
 
 _WOODEN = (302, 109, 255, 134)  # 800 spins of a wooden dreidel, counted by Nemiroff and Nemiroff
+_FAIR, _REAL, _YOURS = "a fair dreidel", "a real wooden dreidel", "your dreidel"
 
 
-def _bias(runs: Runs[Spinning]) -> Parts:
+def _with_each_dreidel(runs: Runs[Spinning]) -> dict[str, Measurement]:
     game = runs.game
-    dreidels: dict[str, Any] = {"Fair": (1, 1, 1, 1), "Real wooden": _WOODEN}
+    dreidels: dict[str, Any] = {} if game.fair else {_YOURS: game.faces}
+    dreidels |= {_FAIR: (1, 1, 1, 1), _REAL: _WOODEN}
     for heavy in FACES:
         dreidels[f"{heavy} twice as likely"] = [2 if face == heavy else 1 for face in FACES]
-    other, other_words = "Real wooden", "a real wooden dreidel"
-    if not game.fair:
-        other, other_words = "Yours", "your dreidel"
-        dreidels = {"Yours": game.faces} | dreidels
-    best, played = {}, {}
+    results = {}
     for name, faces in dreidels.items():
-        with runs.attempt(f"the dreidel “{name}”"):
-            variant = game.with_rules(faces=faces)
-            best[name], played[name] = runs.measure(variant.turn(), "best-ev"), runs.measure(variant, among=4)
-    if {"Fair", other} <= played.keys():
-        gelt, fair_gelt = (number(fact(best[name], "banked")) for name in (other, "Fair"))
-        spins, fair_spins = (number(fact(played[name], "spins"), 1) for name in (other, "Fair"))
+        with runs.attempt(name):
+            results[name] = runs.measure(game.with_rules(faces=faces), among=4)
+    return results
+
+
+def _tell_bias(results: dict[str, Measurement]) -> Parts:
+    busts = {name: percent(fact(result, "bust_rate")) for name, result in results.items()}
+    spins = {name: number(fact(result, "spins"), 1) for name, result in results.items()}
+    game, other = next(iter(results.values())).game, _YOURS if _YOURS in results else _REAL
+    if {_FAIR, other} <= results.keys():
         yield (
-            f"With {other_words}, best play earns {gelt} gelt from the full pot against {fair_gelt} with a fair one, "
-            f"and a {game.unit_singular} takes {spins} spins against {fair_spins}."
+            f"With {other}, {busts[other]} of turns bust against {busts[_FAIR]} with a fair one, "
+            f"and a {game.unit_singular} takes {spins[other]} spins against {spins[_FAIR]}."
         )
-    counts = ", ".join(f"{face} {count}" for face, count in zip(FACES, _WOODEN, strict=True))
-    yield Plot(
-        "bias",
-        Bars(
-            "What best play earns, by dreidel",
-            "",
-            f"Gelt banked a turn, from a pot of {game.full_pot}",
-            [Point(name, fact(result, "banked")) for name, result in best.items()],
-        ),
-        f"The wooden dreidel is one that Nemiroff and Nemiroff spun 800 times: {counts}.",
-    )
-    header = ["Dreidel", "Turns that bust", "Spins"]
-    rows = [[name, percent(fact(each, "bust_rate")), number(fact(each, "spins"), 1)] for name, each in played.items()]
+    columns = {"Dreidel": list(map(capital, results)), "Turns that bust": [*busts.values()], "Spins": [*spins.values()]}
     if game.seats > 1:
-        header.append("Best seat less worst, in percentage points")
-        for row, result in zip(rows, played.values(), strict=True):
-            row.append(in_points(fact(result, "seat_gap")))
-    yield Table(header, rows, "The same players with each dreidel")
+        columns["Gap between the seats, in points"] = [in_points(fact(each, "seat_gap")) for each in results.values()]
+    counts = ", ".join(f"{face} {count}" for face, count in zip(FACES, _WOODEN, strict=True))
+    source = f"The wooden dreidel is one that Nemiroff and Nemiroff spun 800 times: {counts}."
+    yield Folded("Each dreidel", [Table(list(columns), list(zip(*columns.values(), strict=True))), source])
 
 
 def dreidel_chapter(game: Spinning) -> Chapter:
-    own = {"What does a biased dreidel change?": _bias}
+    own = {"What does a biased dreidel change?": question(_with_each_dreidel, _tell_bias)}
     return luck_chapter(game, own, draws_at_once=game.set_size, built_in=True)

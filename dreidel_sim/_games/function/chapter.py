@@ -8,7 +8,7 @@ from ..._output.charts import Bars, Point
 from ..._output.page import Line, Table
 from ..._output.words import capital
 from ..._report.bounds import LENGTH, Judgement
-from ..._report.chapter import Chapter, Parts
+from ..._report.chapter import Chapter, Parts, question
 from ..._report.facts import by_seat, fact, highest, lowest, percentile_of
 from ..._report.plots import Plot, histogram
 from ..._report.runs import Runs
@@ -18,8 +18,7 @@ from ..._report.words import as_declared, number
 _MOST_LINES = 6  # of the verdict; the chapter has every metric
 
 
-def _results(runs: Runs[Game]) -> Parts:
-    result = runs.simulated
+def _tell_results(result: Measurement) -> Parts:
     metrics = {metric.name: metric for metric in result.metrics}
     judged = list(_judgements(result, metrics))
     yield from (judgement for _, judgement in judged)
@@ -79,9 +78,8 @@ def _chart(result: Measurement, metric: Metric, name: str) -> Parts:
         yield histogram(name, title, xlabel, result.run, metric.name, result.histogram(metric.name))
 
 
-def _by_players(runs: Runs[Game]) -> Parts:
-    results = runs.by_players()
-    metrics = [metric for metric in runs.simulated.metrics if not metric.by_seat]
+def _tell_by_players(results: dict[int, Measurement]) -> Parts:
+    metrics = [metric for metric in next(iter(results.values())).metrics if not metric.by_seat]
     rows = [
         (players, *(as_declared(fact(result, metric.name), metric) for metric in metrics))
         for players, result in results.items()
@@ -90,7 +88,7 @@ def _by_players(runs: Runs[Game]) -> Parts:
 
 
 def chapter_for(game: Game) -> Chapter:
-    questions = {"What happens in a game?": _results}
+    questions = {"What happens in a game?": question(lambda runs: runs.simulated, _tell_results)}
     if type(game.rules.get("players")) is int and any(not metric.by_seat for metric in game.metrics()):
-        questions["What does the number of players change?"] = _by_players
+        questions["What does the number of players change?"] = question(Runs.by_players, _tell_by_players)
     return Chapter(questions)

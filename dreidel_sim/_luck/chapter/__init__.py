@@ -9,21 +9,20 @@ from ..._report.chapter import Chapter, Question
 from ..._report.readings import READINGS_TITLE, readings
 from ..._report.runs import Runs, Setup
 from ..._report.seats import FAIR_TITLE, LENGTH_TITLE, fairness, length
+from ..._report.tension import TENSION_TITLE, tension
 from ..base import LuckRules, TableGameRules
+from .amounts import usual_players
 from .feel import busts, feel
-from .playing_to_win import playing_to_win
 from .size import held_limit
 from .skill import skill
-from .stop import TURN_MILLIONS, card, stop, usual_players
+from .stop import TURN_MILLIONS, card, stop
 
 _STOP_TITLE = "When should I stop?"
 _CARD_TITLE = "The stop card"
 _NANOSECONDS = 5  # for a spin or roll, on the kernel's slower path
-_BEST_WIN_STEPS = 80_000_000
-_BEST_WIN_STEPS_BUILT_IN = 12_000_000  # the default report is the first thing that anyone waits for
 _REFUSED = {
     "best-win": "The report tries dozens of variants, and best-win fits few of them. Leave it out: "
-    "the section on playing to win measures it anyway."
+    "the section on skill measures a player for the win anyway."
 }
 
 
@@ -35,25 +34,21 @@ def luck_chapter(
     setup = Setup(draw_cost=lambda _game: _NANOSECONDS, players=usual_players, refused=_REFUSED)
     if isinstance(game, TableGameRules):
         setup = replace(setup, resets={"head_start": None}, held=partial(held_limit, game))
-        most_steps = _BEST_WIN_STEPS_BUILT_IN if built_in else _BEST_WIN_STEPS
-        to_win = f"Does playing to win differ from playing for {game.words.score}?"
         questions = {
             FAIR_TITLE: fairness,
             CHANGE_TITLE: recommend,
-            LENGTH_TITLE: partial(length, counts=["turns"], draws_at_once=draws_at_once),
+            LENGTH_TITLE: length(["turns"], draws_at_once),
+            TENSION_TITLE: tension,
             "How does it feel?": feel,
             "Does skill matter?": skill,
-            _STOP_TITLE: stop,
-            _CARD_TITLE: card,
-            to_win: partial(playing_to_win, most_steps=most_steps),
+            _STOP_TITLE: stop(draws_at_once),
         }
     else:
         setup = replace(setup, millions=TURN_MILLIONS)
         questions = {
-            _STOP_TITLE: stop,
-            _CARD_TITLE: card,
+            _STOP_TITLE: stop(draws_at_once),
             "How often does it bust?": busts,
-            LENGTH_TITLE: partial(length, draws_at_once=draws_at_once),
+            LENGTH_TITLE: length(draws_at_once=draws_at_once),
         }
     questions.update(own_questions)
     if game.assumptions:  # only a built-in game has a text that left rules open

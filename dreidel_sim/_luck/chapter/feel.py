@@ -1,15 +1,16 @@
-"""How does it feel? Busts, empty hands, lead changes and comebacks."""
+"""How does it feel? Busts, empty hands, hopeless turns, lead changes and comebacks."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..._output.charts import Bars, Point
-from ..._output.page import Table
+from ..._core.measurement import Measurement
+from ..._core.tension import HOPELESS_RATE
+from ..._output.page import Folded, Table
 from ..._output.words import capital
-from ..._report.bounds import Grade, Judgement, Scale
-from ..._report.chapter import Parts
-from ..._report.facts import average, by_seat, fact, highest
-from ..._report.plots import Plot
+from ..._report.bounds import HOPELESS, Grade, Judgement, Scale
+from ..._report.chapter import Parts, question
+from ..._report.facts import Fact, average, by_seat, fact, highest
 from ..._report.runs import Runs
+from ..._report.tension import tension_rate
 from ..._report.words import as_declared, number, percent
 
 _BUSTS = Scale(
@@ -18,61 +19,64 @@ _BUSTS = Scale(
     "%",
     (Grade("Rare", "warn", 0.10), Grade("Moderate", "good", 0.40), Grade("Frequent", "warn")),
 )
-_LEFT_OUT = Scale(
+_EMPTY_HANDED = Scale(
     "Left out",
-    "the share of players who bank nothing in a whole game",
+    "the share of players who bank nothing in a whole game, where that earns a worse word",
     "%",
     (Grade("Rarely", "good", 0.05), Grade("Sometimes", "warn", 0.20), Grade("Often", "bad")),
 )
+_WORTH_SAYING = 0.005  # a share that is smaller stays out of the verdict
 
 
-def _judge_busts(runs: Runs[Any]) -> Judgement:
-    rate = fact(runs.as_played, "bust_rate")
+class Feel(NamedTuple):
+    as_played: Measurement
+    drama: Measurement  # with lead changes and comebacks
+    hopeless: Fact
+
+
+def _measure(runs: Runs[Any]) -> Feel:
+    drama = runs.measure(runs.game, requested=("comeback_rate", "lead_changes"), among=4)
+    return Feel(runs.as_played, drama, tension_rate(runs, HOPELESS_RATE, HOPELESS))
+
+
+def _judge_busts(result: Measurement) -> Judgement:
+    rate = fact(result, "bust_rate")
     return Judgement(_BUSTS, rate, f"{percent(rate)} of turns end in a bust.")
 
 
-def busts(runs: Runs[Any]) -> Parts:
-    """For one turn alone."""
-    yield _judge_busts(runs)
-    result = runs.as_played
+def _judge_left_out(found: Feel) -> Judgement:
+    empty = average(by_seat(found.as_played, "shutout_rate"))
+    text = f"{percent(found.hopeless, 0)} of turns fall to a player with next to no chance"
+    if empty.value >= _WORTH_SAYING:
+        text += f", and {percent(empty)} of players bank nothing all game"
+    judgements = Judgement(HOPELESS, found.hopeless, f"{text}."), Judgement(_EMPTY_HANDED, empty, f"{text}.")
+    return max(judgements, key=Judgement.harshness)
+
+
+def _tell(found: Feel) -> Parts:
+    result, drama = found.as_played, found.drama
+    yield from (HOPELESS, _EMPTY_HANDED, _judge_left_out(found))
+    yield _judge_busts(result)
+    idle = highest(by_seat(result, "no_turn_rate"))
+    if idle.value >= _WORTH_SAYING:
+        yield f"Seat {idle.seat} never gets a turn in {percent(idle)} of games."
+    yield (
+        f"The lead changes hands {number(fact(drama, 'lead_changes'), 1)} times a game, and first place is tied in "
+        f"{percent(fact(result, 'tie_rate'))} of games. In {percent(fact(drama, 'comeback_rate'))}, the winner once "
+        "trailed by a third of their final score or more."
+    )
+    names = {"shutout_rate": "Banks nothing", "no_turn_rate": "Never gets a turn", "forfeit_rate": "Forfeits"}
+    columns = {words: by_seat(result, name) for name, words in names.items() if highest(by_seat(result, name)).value}
+    if columns:
+        rows = [(seat, *map(percent, row)) for seat, row in enumerate(zip(*columns.values(), strict=True), 1)]
+        yield Folded("Seat by seat", [Table(("Seat", *columns), rows, "Share of games")])
+
+
+def _tell_busts(result: Measurement) -> Parts:
+    yield _judge_busts(result)
     rows = [(capital(metric.words), as_declared(fact(result, metric.name), metric)) for metric in result.metrics]
     yield Table(("Figure", "Average"), rows)
 
 
-def feel(runs: Runs[Any]) -> Parts:
-    result = runs.as_played
-    yield _judge_busts(runs)
-    empty, idle = by_seat(result, "shutout_rate"), by_seat(result, "no_turn_rate")
-    text = f"{percent(average(empty))} of players bank nothing all game"
-    unluckiest = highest(idle)
-    if unluckiest.value >= 0.001:
-        text += f", and seat {unluckiest.seat} never gets a turn in {percent(unluckiest)} of games"
-    yield Judgement(_LEFT_OUT, average(empty), f"{text}.")
-
-    events = {
-        "A turn busts": fact(result, "bust_rate"),
-        "A player banks nothing all game": average(empty),
-        "A player never gets a turn": average(idle),
-        "First place is tied": fact(result, "tie_rate"),
-    }
-    drama = runs.measure(runs.game, requested=("comeback_rate", "lead_changes"), among=4)
-    comebacks = fact(drama, "comeback_rate")
-    events["The winner comes from behind"] = comebacks
-    yield (
-        f"The lead changes hands {number(fact(drama, 'lead_changes'))} times a game. {percent(comebacks)} of games "
-        "are comebacks, won by someone who once trailed by a third of their final score or more."
-    )
-    columns = {"Banks nothing": empty}
-    if unluckiest.value:
-        columns["Never gets a turn"] = idle
-    forfeits = by_seat(result, "forfeit_rate")
-    if any(each.value for each in forfeits):
-        columns["Forfeits"] = forfeits
-        events["A player forfeits"] = average(forfeits)
-    bars = [Point(name, each) for name, each in events.items() if each.value]
-    if bars:
-        yield Plot(
-            "feel", Bars("How often each thing happens", "", "Share of turns, players or games", bars, percent=True)
-        )
-    rows = [(seat, *map(percent, row)) for seat, row in enumerate(zip(*columns.values(), strict=True), 1)]
-    yield Table(("Seat", *columns), rows, "Share of games, by seat")
+feel = question(_measure, _tell)
+busts = question(lambda runs: runs.as_played, _tell_busts)  # for one turn alone

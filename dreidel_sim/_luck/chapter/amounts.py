@@ -1,0 +1,73 @@
+"""The simplest way to play a turn: bank at one amount. The usual players are modelled on the best such amount."""
+
+import math
+from contextlib import suppress
+from numbers import Integral
+
+import numpy as np
+
+from ..._core.measurement import Measurement
+from ..._output.errors import InputError
+from ..._report.facts import fact, level
+from ..._report.runs import Runs
+from ..base import LuckRules
+
+_AMOUNTS_TRIED = 16  # at first; the search then closes in on the best
+_MOST_ASIDE = 9
+_AIM = 1.4  # with nothing aside, the usual players aim at this many times what best play earns
+
+
+def usual_players(runs: Runs[LuckRules]) -> str:
+    """People waver around an amount, and aim lower as an aside pile grows. Here they aim at what suits the turn."""
+    turn = runs.game.turn()
+    if not _amounts(turn):
+        return "best-ev"
+    sizes = _aside_sizes(turn)
+    if sizes == 1:
+        return f"wavering:{best_amount(by_amount(runs))}"
+    aim = max(1, round(_AIM * runs.measure(turn, "best-ev").estimate("banked").value))
+    return "wavering:" + "/".join(str(math.ceil(aim * (sizes - aside) / sizes)) for aside in range(sizes))
+
+
+def by_amount(runs: Runs[LuckRules]) -> dict[int, Measurement]:
+    """One turn alone, banking at each of some amounts, with the best among them. Empty if it offers no such choice."""
+    turn = runs.game.turn()
+    amounts, results = _amounts(turn), {}
+    if not amounts:
+        return {}
+    amounts.append(amounts[-1] + 1)  # which is never to bank by choice
+    tried: set[int] = set()
+    places = {round(place) - 1 for place in np.geomspace(1, len(amounts), _AMOUNTS_TRIED)}
+    while places:
+        for place in places:
+            with suppress(InputError):  # some amounts make a turn endless
+                results[amounts[place]] = runs.measure(turn, f"threshold:{amounts[place]}")
+        if not results:
+            raise InputError("Every amount to bank at makes this turn endless.")
+        tried |= places
+        best = amounts.index(best_amount(results))
+        below = max((place for place in tried if place < best), default=best)
+        above = min((place for place in tried if place > best), default=best)
+        places = {(below + best) // 2, (best + above) // 2} - tried
+    return dict(sorted(results.items()))
+
+
+def best_amount(results: dict[int, Measurement]) -> int:
+    """The one that earns most. Of equals, the lowest."""
+    return max(sorted(results), key=lambda amount: level(fact(results[amount], "banked")))
+
+
+def _amounts(turn: LuckRules) -> list[int]:
+    """The winnings at which a player can choose to bank."""
+    graph = turn.first_graph
+    return [amount for amount in np.unique(graph.winnings[graph.is_open]).tolist() if amount > 0]
+
+
+def _aside_sizes(turn: LuckRules) -> int:
+    """How many sizes the aside pile can have when a player chooses. It is 1 unless that pile is a small count."""
+    if "aside" not in turn.turn_fields:
+        return 1
+    asides = {position.aside for position in turn.first_graph.asked if position is not None}
+    if all(isinstance(aside, Integral) and 0 <= int(aside) <= _MOST_ASIDE for aside in asides):
+        return int(max(asides, default=0)) + 1
+    return 1
