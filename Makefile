@@ -21,10 +21,11 @@ lint: .venv/installed-test
 	$(DENO) fmt --check
 	$(DENO) check dreidel_sim
 
-# The promised programs and commands call every library. Unoptimised kernels compile sooner.
+# Between them, these tests call every library. Unoptimised kernels compile sooner.
 floors: $(FLOORS)/installed  ## try the oldest libraries that are allowed; needs Python 3.11
 	NUMBA_OPT=0 NUMBA_CACHE_DIR=$(FLOORS)/kernels $(FLOORS)/bin/pytest -n auto -k "not scheduler" \
-		tests/promises/test_program_*.py tests/promises/test_release_commands.py tests/games/function/test_compiling.py
+		tests/promises/test_program_*.py tests/promises/test_release_commands.py \
+		tests/games/function/test_compiling.py tests/playtest/test_playtest_reading.py
 
 # The server's root is the whole project, since the notebooks link to docs/ and examples/.
 lab: .venv/installed-lab  ## open the notebooks

@@ -77,7 +77,7 @@ def test_a_percentile_is_the_least_outcome_whose_chance_reaches_it():
 
 
 def test_a_percentile_in_a_missing_tail_is_refused_with_a_way_out():
-    with pytest.raises(ds.InputError, match=r"(?s)87\.50%.*simulate coin --metric minutes_p90 --pace 4"):
+    with pytest.raises(ds.InputError, match=r"(?s)87\.50%.*simulate\(.*minutes_p90.*pace=4"):
         ds.solve(Coin(), metrics="minutes_p90", pace=4)
     assert solve_if_cheap(Coin().bind(), 10, False, [find_metric(Coin(), "tosses_p90")]) is None
     assert ds.simulate(Coin(), n=10_000, seed=1, metrics="tosses_p90").estimate("tosses_p90").value == 4
