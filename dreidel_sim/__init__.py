@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from ._games.hells import Hells
     from ._games.traps import Traps
     from ._luck.designer import push_your_luck
+    from ._luck.players.picking import Player
     from ._luck.turn.function import Again, Bank, Bust
     from ._output.errors import ExpectationError, InputError
 
@@ -32,6 +33,7 @@ __all__ = [
     "ExpectationError",
     "Hells",
     "InputError",
+    "Player",
     "Result",
     "Traps",
     "advise",
@@ -58,6 +60,7 @@ _HOMES = {
     "._api.single": ("simulate", "solve", "trace"),
     "._output.errors": ("ExpectationError", "InputError"),
     "._luck.designer": ("push_your_luck",),
+    "._luck.players.picking": ("Player",),
     "._luck.turn.function": ("Again", "Bank", "Bust"),
     "._core.result": ("Result",),
     "._games.function": ("game",),

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from numbers import Integral, Real
 from typing import Any
 
@@ -83,6 +84,21 @@ def _kind(default: object, annotation: object) -> Kind | None:
 def _can_lead(argument: inspect.Parameter) -> bool:
     by_position = argument.kind in (argument.POSITIONAL_ONLY, argument.POSITIONAL_OR_KEYWORD)
     return by_position and (argument.default is argument.empty or argument.default is None)
+
+
+def possible_options(function: Callable[..., Any], leading: int) -> dict[str, Option]:
+    """Those arguments after the leading ones that can be options. A list could be the function's own to change."""
+    options = {}
+    for each in list(inspect.signature(function).parameters.values())[leading:]:
+        can_be_named = each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+        kind = None if isinstance(each.default, list) else _kind(each.default, each.annotation)
+        if kind and can_be_named:
+            with suppress(InputError):
+                refuse_columns("", "", [each.name])
+                options[each.name] = Option(
+                    kind, kind.check(each.name, each.default), helps(function).get(each.name, "")
+                )
+    return options
 
 
 def read_options(function: Callable[..., Any], leading: Sequence[str] = ("rng",)) -> dict[str, Option]:

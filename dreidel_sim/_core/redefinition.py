@@ -4,6 +4,7 @@ The cell defines its classes, helpers and constants anew, and the earlier functi
 So each function's globals are noted whenever it is declared or used. Once it has been redefined, it plays by those.
 """
 
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -36,8 +37,11 @@ def _copy_into(scope: dict[str, Any], function: FunctionType) -> FunctionType:
     for name, value in globals_of(function).items():
         if name not in scope:
             scope[name] = value
-            if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
-                scope[name] = _copy_into(scope, value)
+            is_cached = hasattr(value, "cache_parameters")
+            helper = value.__wrapped__ if is_cached else value
+            if isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__:
+                copied = _copy_into(scope, helper)
+                scope[name] = lru_cache(**value.cache_parameters())(copied) if is_cached else copied
     copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, function.__closure__)
     for attribute in ("__doc__", "__kwdefaults__", "__annotations__"):
         setattr(copy, attribute, getattr(function, attribute))

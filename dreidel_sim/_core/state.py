@@ -24,6 +24,7 @@ from .user_code import is_own_file, is_own_module
 
 _ADDING = {"add", "append", "extend", "update"}
 _LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST")
+_ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 _FIXED = (int, float, complex, str, bytes, range, type(None), np.generic)
 _FIRST_CALLS = 300  # a change is looked for after each of these, unless there is very much to look at
 
@@ -43,22 +44,34 @@ def _start(step: dis.Instruction) -> object:
     return step.positions and (step.positions.lineno, step.positions.col_offset)
 
 
-def _variables(function: FunctionType) -> Iterator[_Variable]:
+class _Uses(NamedTuple):
+    """Names, by what a function does with them."""
+
+    read: set[str]
+    written: set[str]
+    added_to: set[str]  # as in `seen.append(turn)`
+
+
+def _uses(function: FunctionType, loads: tuple[str, ...], stores: tuple[str, ...]) -> _Uses:
     steps = instructions(function.__code__)
     # In `x += 1`, `x[0] = 1` and `x.a = 1`, the step that writes begins in the source where the load of x does.
     writes = {_start(step) for step in steps if step.opname in ("STORE_SUBSCR", "STORE_ATTR") or step.argrepr == "+="}
-    read, added_to = set[str](), set[str]()
-    written = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")}
+    uses = _Uses(set(), {step.argval for step in steps if step.opname in stores}, set())
     for step, following in pairwise(steps):
-        if not step.opname.startswith(_LOADS):
+        if not step.opname.startswith(loads):
             continue
         names = step.argval if isinstance(step.argval, tuple) else [step.argval]
         if _start(step) in writes and len(names) == 1:
-            written.update(names)
-        elif following.opname in ("LOAD_ATTR", "LOAD_METHOD") and following.argval in _ADDING:
-            added_to.update(names)
+            uses.written.update(names)
+        elif following.opname in _ATTRIBUTE_LOADS and following.argval in _ADDING:
+            uses.added_to.update(names)
         else:
-            read.update(names)
+            uses.read.update(names)
+    return uses
+
+
+def _variables(function: FunctionType) -> Iterator[_Variable]:
+    read, written, added_to = _uses(function, _LOADS, ("STORE_GLOBAL", "STORE_DEREF"))
     for name, identity, value in _outlasting(function):
         # A method of the user's own that is called `add` might do anything.
         is_read = name in read or (name in added_to and not isinstance(value(), list | set | dict | deque))
@@ -106,15 +119,6 @@ def _has_only_grown(before: Any, now: Any) -> bool:
     return before is None or (isinstance(before, set) and isinstance(now, set) and before <= now)
 
 
-def _attribute_probes(name: str, owner: Any) -> Iterator[_Probe]:
-    kind = type(owner)
-    for slot, member in vars(kind).items():
-        if isinstance(member, MemberDescriptorType) and not slot.endswith("__"):
-            yield _Probe(f"{name}.{slot}", partial(getattr, owner, slot, None))
-    if hasattr(owner, "__dict__"):
-        yield _Probe(f"an attribute of {name}", vars(owner).copy)
-
-
 class State:
     """All that some functions or classes read outside themselves, as it is now.
 
@@ -128,6 +132,8 @@ class State:
         self.caches: list[Any] = []  # functions under `functools.cache`
         self._probes: list[_Probe] = []
         self._calls = self._next_look = 0
+        self._attributes = _Uses(set(), set(), set())
+        self._tallies: set[str] = set()  # attributes that no function reads
         seen: dict[int, object] = {}  # holding each object keeps its id from reuse
         waiting = deque((getattr(each, "__name__", type(each).__name__), each) for each in functions)
         while waiting:
@@ -135,7 +141,19 @@ class State:
             if id(value) not in seen:
                 seen[id(value)] = value
                 waiting += [each for each in self._take_in(name, value) if not isinstance(each[1], _FIXED)]
+        self._tallies = (self._attributes.written | self._attributes.added_to) - self._attributes.read
+        self._probes = [_Probe(each.name, each.look) for each in self._probes if not self._is_tally(each)]
         self.classes = [each for each in seen.values() if isinstance(each, type) and is_own_class(each)]
+
+    def _is_tally(self, probe: _Probe) -> bool:
+        """Only plain containers are, since a method of the user's own that is called `add` might do anything."""
+        return isinstance(probe.copy, list | set | dict | deque) and probe.name.partition(".")[2] in self._tallies
+
+    def _attributes_of(self, owner: Any) -> dict[str, Any]:
+        slots = [name for name, member in vars(type(owner)).items() if isinstance(member, MemberDescriptorType)]
+        found = {name: getattr(owner, name, None) for name in slots if not name.endswith("__")}
+        found |= getattr(owner, "__dict__", {})
+        return {name: value for name, value in found.items() if name not in self._tallies}
 
     def _take_in(self, name: str, value: Any) -> Iterator[tuple[str, Any]]:
         """Watch one object, and give those that it holds."""
@@ -143,12 +161,10 @@ class State:
         yield type(value).__name__, type(value)
         if not _is_users(value):
             return
-        self._probes += _attribute_probes(name, value)
-        for member, each in getattr(value, "__dict__", {}).items():
+        self._probes.append(_Probe(f"an attribute of {name.rpartition('.')[2]}", partial(self._attributes_of, value)))
+        for member, each in self._attributes_of(value).items():
             if not member.endswith("_") or isinstance(each, FunctionType):
-                yield f"{name}.{member}", each
-        for slot in getattr(type(value), "__slots__", ()):
-            yield f"{name}.{slot}", getattr(value, slot, None)
+                yield f"{name.rpartition('.')[2]}.{member}", each
         if isinstance(value, FunctionType):
             yield from self._take_in_function(value)
 
@@ -182,6 +198,8 @@ class State:
     def _take_in_function(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
         if any(step.argval == "random" for step in instructions(function.__code__) if step.opcode in dis.hasname):
             self.is_sure = False
+        for known, found in zip(self._attributes, _uses(function, _ATTRIBUTE_LOADS, ("STORE_ATTR",)), strict=True):
+            known.update(found)
         for variable in _variables(function):
             self.variables.append(variable)
             if variable.is_read:

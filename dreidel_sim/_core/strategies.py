@@ -37,8 +37,17 @@ class Strategy:
         """What the player does, in the table's words. It follows "a player who"."""
         return f"plays {self.label}"
 
+    @property
+    def parts(self) -> tuple[object, ...]:
+        """All that decides how it plays."""
+        return (self.function or self.label,)
+
+    def fits(self, role: "Role") -> bool:
+        """False for one that a user has made for another kind of game."""
+        return True
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Strategy) and (self.label, self.function) == (other.label, other.function)
+        return isinstance(other, Strategy) and (self.label, self.parts) == (other.label, other.parts)
 
     def __hash__(self) -> int:
         return hash(self.label)
@@ -76,21 +85,26 @@ def listed(strategies: Strategies) -> list[Any]:
     return [] if strategies is None else one_or_many(strategies)
 
 
-def _name_of(function: object) -> str:
+def name_of_strategy(function: object) -> str:
     if isinstance(function, partial):
         arguments = [*map(repr, function.args), *(f"{name}={value!r}" for name, value in function.keywords.items())]
-        return f"{_name_of(function.func)}({', '.join(arguments)})"
+        return f"{name_of_strategy(function.func)}({', '.join(arguments)})"
     return getattr(function, "__name__", type(function).__name__)
 
 
 def read_strategy(role: Role, given: object, folder: Path = Path()) -> Strategy:
     """A `FILE.py:NAME` is looked for in `folder`."""
     if isinstance(given, Strategy):
+        if not given.fits(role):
+            raise InputError(f"{given.label} is for another kind of game, and cannot play as a {role.name}.")
         return given
     if callable(given) or is_reference(given):
         if callable(given):
-            return OwnStrategy(_name_of(given), given)
+            return OwnStrategy(name_of_strategy(given), given)
         function = load(str(given), folder)
+        if isinstance(function, Strategy):
+            function.label = str(given)
+            return read_strategy(role, function)
         if not callable(function):
             raise InputError(f"{given} is not a function, so it cannot be a strategy.")
         return OwnStrategy(str(given), function)

@@ -267,5 +267,6 @@ def _spelling_hint(error: BaseException) -> str | None:
 
 
 def _public_names(value: object) -> list[str]:
-    names = getattr(value, "_fields", None) or dir(value)
+    properties = [name for name, member in vars(type(value)).items() if isinstance(member, property)]
+    names = dict.fromkeys([*value._fields, *properties]) if hasattr(value, "_fields") else dir(value)
     return [name for name in names if not name.startswith("_")]

@@ -79,9 +79,6 @@ class TableGameRules(LuckRules):
 
     @property
     def referee(self) -> Referee:
-        """A referee remembers its rulings, so one that calls a designer's `after_turn` is never used again."""
-        if self.after_turn:
-            return Referee(self.turn_rules, self.table, self.after_turn)
         return _kept_referee(self.turn_rules, self.table)
 
     @property

@@ -4,31 +4,42 @@ import dataclasses
 import inspect
 import sys
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any, Self, cast, overload
 
-from .._core.declaration import read_options, summary
+from .._core.declaration import possible_options, read_options, summary
 from .._core.fingerprint import closure_of, fingerprint
 from .._core.function_game import FunctionGame
-from .._core.game import check_option_names
+from .._core.game import Game, Match, check_option_names
+from .._core.options import Option
+from .._core.redefinition import as_defined, note_globals
+from .._core.strategies import Strategies, Strategy, assign
 from .._core.user_code import Importer
 from .._output.errors import InputError, unknown
 from .base import LuckRules
 from .game import TableGame, TurnGame
+from .players.picking import picks_for_itself
 from .table.options import POT_OPTIONS, TABLE_OPTIONS, TURN_OPTIONS, TableOptions
+from .table.referee import Referee
 from .turn.explorer import TurnRules
+from .turn.faults import check_apart, name_of
 from .turn.function import TurnFunction, Words
 from .turn.positions import SEEN_FIELDS
+from .turn.size import TurnTooLarge
+from .unexplored import UnexploredGame, UnexploredTurn
 
+# Games had options of their own called last_turn before the table did, and they keep them.
+_TAKEN = {*TABLE_OPTIONS, "after_turn", "words"} - {"last_turn"}
 _KEPT_TURNS = 4
 _explored_before: OrderedDict[tuple[Any, ...], TurnRules] = OrderedDict()  # by the fingerprint of the code
 
 
-class _TurnCache(dict[tuple[Any, ...], TurnRules]):
-    """The turns explored in one call of the toolkit, during which the designer's code cannot change."""
+class _TurnCache(dict[tuple[Any, ...], Any]):
+    """The turns and referees of one call of the toolkit, during which the designer's code cannot change."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _TurnCache, ()
@@ -43,6 +54,7 @@ class _Designed(FunctionGame, LuckRules):
     own_options: tuple[str, ...]  # those that the function takes
     player_keeps: tuple[str, ...]
     table_keeps: tuple[str, ...]
+    keeps_lists: bool  # whether it is bound to a player with a `pick`
     _explored: _TurnCache = field(compare=False)
 
     def __post_init__(self) -> None:
@@ -55,7 +67,18 @@ class _Designed(FunctionGame, LuckRules):
     def afresh(self) -> Self:
         if self.original and self.variant:
             return self.original.afresh().as_variant(self.variant)  # type: ignore[return-value]
-        return replace(self, _explored=_TurnCache())
+        return replace(self, __wrapped__=as_defined(self.__wrapped__), _explored=_TurnCache())
+
+    def bind(self, strategies: Strategies = None, requested: Iterable[str] = ()) -> Match:
+        chosen = assign(self.name, self.roles(), strategies)
+        functions = (getattr(self, "table_rule", None), *(part for each in chosen for part in each.parts))
+        if others := dict.fromkeys(filter(callable, functions)):
+            check_apart(self.__wrapped__, *others)
+        game = self
+        if any(map(picks_for_itself, chosen)):
+            game = copy(self)
+            object.__setattr__(game, "keeps_lists", True)
+        return Game.bind(game, chosen, requested)
 
     @property
     def turn_fields(self) -> tuple[str, ...]:
@@ -64,20 +87,29 @@ class _Designed(FunctionGame, LuckRules):
     def _turn_rules(self, limit: int | None, counts_lost: bool) -> TurnRules:
         options = {name: self._value(name) for name in self.own_options}
         kept = self.player_keeps, self.table_keeps
-        key = (*options.items(), limit, counts_lost, self.words, kept)
+        key = (*options.items(), limit, counts_lost, self.words, kept, self.keeps_lists)
         if key not in self._explored:
             code = fingerprint(self.__wrapped__, self.position_type)
             rules = _explored_before.pop((code, *key), None)
             if rules is None or not self._can_share(rules.function):
                 takes_start = _takes_start(self.__wrapped__)
                 function = TurnFunction(
-                    self.__wrapped__, self.position_type, options, limit, counts_lost, *kept, takes_start
+                    self.__wrapped__,
+                    self.position_type,
+                    options,
+                    limit,
+                    counts_lost,
+                    *kept,
+                    takes_start,
+                    self.keeps_lists,
                 )
                 rules = TurnRules(function, self.words, code)
             if code is not None:
                 _keep(_explored_before, (code, *key), rules, _KEPT_TURNS)
             _keep(self._explored, key, rules, 16 * _KEPT_TURNS)
-        return self._explored[key]
+        rules = self._explored[key]
+        assert isinstance(rules, TurnRules)
+        return rules
 
     def _can_share(self, earlier: TurnFunction) -> bool:
         """Whether equal code from before can stand in for this game's.
@@ -88,8 +120,8 @@ class _Designed(FunctionGame, LuckRules):
         return is_same or Importer.of(cast(FunctionType, earlier.function)) is not None
 
 
-def _keep(kept: dict[Any, TurnRules], key: Any, rules: TurnRules, most: int) -> None:
-    kept[key] = rules
+def _keep(kept: dict[Any, Any], key: Any, value: Any, most: int) -> None:
+    kept[key] = value
     if len(kept) > most:
         kept.pop(next(iter(kept)), None)
 
@@ -104,18 +136,32 @@ class DesignedTurn(_Designed, TurnGame):
     def full_pot(self) -> int:
         return int(self._value("pot")) if self.has_pot else 0
 
+    def _bind(self, strategies: Sequence[Strategy]) -> Match:
+        try:
+            return super()._bind(strategies)
+        except TurnTooLarge as reason:
+            return UnexploredTurn(self, strategies, self.turn_rules, self.full_pot, reason)
+
 
 @dataclass(frozen=True, repr=False)
 class DesignedGame(_Designed, TableGame):
     table_rule: Callable[..., Any] | None
+    rule_options: tuple[str, ...]  # those that `after_turn` takes
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.table.check_table(self.has_pot, self.table_rule is not None)
 
+    def afresh(self) -> Self:
+        game = super().afresh()
+        if self.variant or not isinstance(self.table_rule, FunctionType):
+            return game
+        return replace(game, table_rule=as_defined(self.table_rule))
+
     @property
     def table(self) -> TableOptions:
-        return TableOptions(**{name: value for name, value in self._values if name not in self.own_options})
+        own = (*self.own_options, *self.rule_options)
+        return TableOptions(**{name: value for name, value in self._values if name not in own})
 
     @property
     def after_turn(self) -> Callable[..., Any] | None:
@@ -124,6 +170,26 @@ class DesignedGame(_Designed, TableGame):
     @property
     def turn_rules(self) -> TurnRules:
         return self._turn_rules(self.table.turn_limit, counts_lost=self.table_rule is not None)
+
+    @property
+    def referee(self) -> Referee:
+        """A referee remembers what `after_turn` has answered, so it serves one call of the toolkit alone."""
+        if self.table_rule is None:
+            return super().referee
+        key = Referee, self._values, self.keeps_lists
+        if key not in self._explored:
+            options = {name: self._value(name) for name in self.rule_options}
+            referee = Referee(self.turn_rules, self.table, self.table_rule, options)
+            for old in [each for each in self._explored if each[0] is Referee][: 1 - _KEPT_TURNS]:
+                self._explored.pop(old, None)
+            return cast(Referee, self._explored.setdefault(key, referee))
+        return cast(Referee, self._explored[key])
+
+    def _bind(self, strategies: Sequence[Strategy]) -> Match:
+        try:
+            return super()._bind(strategies)
+        except TurnTooLarge as reason:
+            return UnexploredGame(self, strategies, self.referee, reason)
 
     def turn(self, **changes: Any) -> DesignedTurn:
         kept: dict[str, int | None] = {"pot": self.full_pot} if self.has_pot else {}
@@ -199,6 +265,18 @@ def _read_kept(keyword: str, given: Any, kind: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
+def _after_turn_options(after_turn: Any, own: Mapping[str, Option], game: str) -> dict[str, Option]:
+    """An argument that cannot be an option, or is named like one of the table's, keeps its default."""
+    found = possible_options(after_turn, leading=2) if after_turn else {}
+    for name in found.keys() & own.keys():
+        if found[name].default != own[name].default:
+            raise InputError(
+                f"{game} and {name_of(after_turn)} both take {name}, so it is one option. Give it one default, "
+                f"not {own[name].default!r} and {found[name].default!r}, or rename one."
+            )
+    return {name: own.get(name, option) for name, option in found.items() if name not in _TAKEN}
+
+
 def _read_words(words: Any) -> Words:
     pair = isinstance(words, Sequence) and not isinstance(words, str) and len(words) == 2
     if not (pair and all(isinstance(word, str) and word.strip() for word in words)):
@@ -228,13 +306,13 @@ def _declare(
         if each in table_keeps:
             raise InputError(f"{each} is in both player_keeps and table_keeps. Say whose it is, and leave it in one.")
     for option in own:
-        # Games had options of their own called last_turn before the table did, and they keep them.
-        if option in (*TABLE_OPTIONS, "after_turn", "words") and option != "last_turn":
+        if option in _TAKEN:
             raise InputError(
                 f"{name} has an option called '{option}', which is the name of a table option. Rename it, "
                 f"or set the table's in the decorator: @ds.push_your_luck({option}=...)."
             )
-    table = {option: each for option, each in TABLE_OPTIONS.items() if option not in own}
+    ruled = _after_turn_options(after_turn, own, name)
+    table = {option: each for option, each in TABLE_OPTIONS.items() if option not in own | ruled}
     if "pot" not in position_type._fields:
         table = {option: each for option, each in table.items() if option not in POT_OPTIONS}
         for option in defaults:
@@ -245,7 +323,7 @@ def _declare(
     check_option_names(name, defaults, table)
     for option, value in defaults.items():
         table[option] = replace(table[option], default=table[option].kind.check(option, value))
-    options = table | own
+    options = table | own | ruled
     game = DesignedGame(
         function,
         name,
@@ -259,7 +337,9 @@ def _declare(
         _options=options,
         _values=tuple((option, each.default) for option, each in options.items()),
         _explored=_TurnCache(),
+        keeps_lists=False,
         table_rule=after_turn,
+        rule_options=tuple(ruled),
     )
     metrics = [metric.name for metric in game.metrics()] + ["banked", "minutes"]
     for word in game.words:
@@ -267,6 +347,9 @@ def _declare(
             raise InputError(
                 f"'{word}' cannot be one of the words, as it clashes with a metric's name. Choose another."
             )
+    for each in (function, after_turn):
+        if isinstance(each, FunctionType):
+            note_globals(each)
     return game
 
 
@@ -293,9 +376,27 @@ def push_your_luck(
 ) -> DesignedGame | Callable[[Callable[..., Any]], DesignedGame]:
     """Make a game of a function that plays one spin or roll: `def pig(turn: Turn, dice, sides=6)`.
 
-    It returns the next `Turn`, `ds.Again(turn)`, `ds.Bank(amount)`, `ds.Bust(keep)` or a list to pick from.
-    Its keyword arguments become rule options, and those given here are the defaults of the table's.
-    `words` names the score and the draw, and `after_turn(table, result)` is a table rule of your own.
+    The function returns the next `Turn`, `ds.Again(turn)`, `ds.Bank(amount)`, `ds.Bust(keep)` or a list to pick from.
+    Its keyword arguments become rule options.
+
+    Args:
+        function: the turn function, where the decorator is used without brackets.
+        words: what the score and the draws are called, as `("gelt", "spins")`.
+        after_turn: a table rule of your own, `after_turn(table, result)`, which returns the table.
+        player_keeps: the fields that begin a turn as this player's last turn left them.
+        table_keeps: the fields that begin a turn as anyone's last turn left them.
+        **table_options: the defaults of the table's rules, such as `players=2, target=100`.
+
+    Example:
+        >>> from typing import NamedTuple
+        >>> class Turn(NamedTuple):
+        ...     winnings: int = 0
+        >>> @ds.push_your_luck(players=2, target=100)
+        ... def pig(turn: Turn, dice):
+        ...     roll = dice.roll(6)
+        ...     return ds.Bust() if roll == 1 else Turn(turn.winnings + roll)
+        >>> round(ds.solve(pig.turn(), "threshold:20").estimate("banked").value, 2)
+        8.14
     """
     nearby = sys._getframe(1).f_locals  # an annotation written as text may name a class that is local to the caller
     if function is not None:

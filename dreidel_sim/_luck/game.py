@@ -15,6 +15,7 @@ from .card import lone_turn_sentences, table_sentences
 from .fixes import fixes
 from .match import GameMatch, TurnMatch
 from .mindless import MINDLESS_RATIO
+from .players.picking import banking_of
 from .players.strategies import CATALOGUE, Banking
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class _LuckGame(LuckRules):
         return Role(self.role_name, "threshold:5" if self.has_pot else "best-ev", CATALOGUE)
 
     def check_strategies(self, strategies: Sequence[Strategy]) -> None:
-        for strategy in strategies:
+        for strategy in map(banking_of, strategies):
             if isinstance(strategy, Banking) and strategy.needs_field not in (None, *self.turn_fields):
                 raise InputError(
                     f"{strategy.label} needs a field called {strategy.needs_field}, and the turn of {self.name} has "
@@ -73,8 +74,9 @@ class TurnGame(_LuckGame):
 
     def check_strategies(self, strategies: Sequence[Strategy]) -> None:
         super().check_strategies(strategies)
-        if isinstance(strategies[0], Banking) and strategies[0].needs_rivals:
-            name = strategies[0].name
+        strategy = banking_of(strategies[0])
+        if isinstance(strategy, Banking) and strategy.needs_rivals:
+            name = strategy.name
             raise InputError(f"{name} needs rivals, and {self.name} has none. Use the whole game, or best-ev.")
 
     def card(self) -> list[str]:

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,12 +24,12 @@ from .kernels.strides import Strides, tabulate
 from .kernels.tally import GameTally, Highest, banked_bounds, game_evidence, new_tally
 from .kernels.turn_kernel import SHORT, new_batch, simulate_turns
 from .kernels.turn_simulators import CACHED_OUTCOMES
-from .players.own_strategy import OwnPlayer
+from .players.notes import notes_on_play
 from .players.player import Situation
 from .players.plays import Play
 from .players.seating import new_player
 from .players.strategies import BestWin, Sharp
-from .replay import never_ends, replay_game, replay_turn
+from .replay import never_ends, plan_at, plan_of_play, replay_game, replay_turn
 from .solvers.best_win import play_to_win
 from .solvers.exact import ends_too_seldom, exact_cost, solve_game
 from .solvers.lengths import MAX_LENGTH
@@ -45,7 +45,7 @@ from .turn.solver import lengths, outcomes
 _ROOMS = (4096, MAX_DRAWS + 1)
 
 
-class _LuckMatch(Match):
+class LuckMatch(Match):
     def __init__(self, game: Game, strategies: Sequence[Strategy], turn: TurnRules) -> None:
         super().__init__(game, strategies)
         self.turn, self._chosen = turn, strategies
@@ -83,13 +83,14 @@ class TurnTally(NamedTuple):
     draws: Array  # turns by their length
 
 
-class TurnMatch(_LuckMatch):
+class TurnMatch(LuckMatch):
     block_size = 1 << 21
 
     def __init__(self, game: Game, strategies: Sequence[Strategy], turn: TurnRules, pot: int) -> None:
         super().__init__(game, strategies, turn)
         graph = turn.graph(turn.opening(pot))
         self.turn_play = Play(graph, new_player(strategies[0], turn).plan(graph, Situation()))
+        self.notes += notes_on_play(strategies, turn, [graph], are_all=True)
 
     @property
     def fingerprint(self) -> str:
@@ -142,7 +143,7 @@ class TurnMatch(_LuckMatch):
         return solution
 
     def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
-        return replay_turn(self.turn, self.turn_play, dice, rng)
+        return replay_turn(self.turn, plan_of_play(self.turn_play), dice, rng)
 
 
 def _lineup(referee: Referee, strategies: Sequence[Strategy]) -> Lineup:
@@ -159,10 +160,11 @@ def _built_in_simulator(referee: Referee, strategies: tuple[Strategy, ...]) -> G
     return GameSimulator(_lineup(referee, strategies))
 
 
-class GameMatch(_LuckMatch):
+class GameMatch(LuckMatch):
     def __init__(self, game: Game, strategies: Sequence[Strategy], referee: Referee) -> None:
         super().__init__(game, strategies, referee.turn)
         self.referee = referee
+        self.notes += notes_on_play(strategies, referee.turn, referee.graphs, referee.foresees_all)
         if referee.options.equal_turns and not referee.options.target:
             self.notes.append("equal_turns changes nothing here, since the game has no target.")
         if any(isinstance(strategy, BestWin) for strategy in strategies):
@@ -202,15 +204,15 @@ class GameMatch(_LuckMatch):
         """Where a function cannot be tabulated in advance, as when it sees the table, its code stands for it."""
         referee, graphs = self.referee, self.referee.graphs
         parts: list[Array | bytes | str] = [repr(self.turn.words), *(graph.digest for graph in graphs)]
-        functions: list[Callable[..., Any]] = []
+        functions: list[object] = []
         if not referee.foresees_all:
-            functions.append(self.turn.function.function)
+            functions += [self.turn.function.function, self.turn.function.position_type]
             parts.append(repr((self.turn.player_keeps.names, self.turn.table_keeps.names)))
         if referee.after_turn:
             functions.append(referee.after_turn.function)
         for strategy, player in zip(self._chosen, self.lineup.seats, strict=True):
-            if isinstance(player, OwnPlayer) and (player.reads or not referee.foresees_all):
-                functions += [player.function, self.turn.function.function]
+            if strategy.function and (player.reads or not referee.foresees_all):
+                functions += [*strategy.parts, self.turn.function.function]
                 parts.append("a function")
                 continue
             with self.lineup.lock:
@@ -227,7 +229,7 @@ class GameMatch(_LuckMatch):
         return tally._replace(highest=Highest(tally.highest))
 
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
-        return game_evidence(self.referee, tally, n)
+        return game_evidence(self.referee, tally, n, banked_bounds(self.referee))
 
     def exact_cost(self) -> int:
         if self.requested:
@@ -238,4 +240,4 @@ class GameMatch(_LuckMatch):
         return solve_game(self.lineup, distributions)
 
     def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
-        return replay_game(self.lineup, dice, rng)
+        return replay_game(self.referee, partial(plan_at, self.lineup), dice, rng)

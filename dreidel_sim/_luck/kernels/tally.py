@@ -150,9 +150,10 @@ def banked_bounds(referee: Referee) -> tuple[float, float]:
     return 0, min(bounds)
 
 
-def game_evidence(referee: Referee, tally: GameTally, n: int) -> dict[Key, Evidence]:
+def game_evidence(referee: Referee, tally: GameTally, n: int, bounds: tuple[float, float]) -> dict[Key, Evidence]:
+    """`bounds` are those of `banked_bounds`."""
     rules, words = referee.rules, referee.turn.words
-    least, most = banked_bounds(referee)
+    least, most = bounds
     net_bounds = least - rules.rounds * rules.fee, most - rules.fee
     sole_wins = sum(int(tally.wins[1 << seat]) for seat in range(rules.players))
     evidence = win_shares(tally.wins, rules.players)

@@ -1,135 +1,93 @@
-"""Turning a user's function into plans, by asking it about every choice in each situation that arises."""
+"""A user's function as a player: its answers about every choice become a plan, in each situation that arises."""
 
-from collections.abc import Callable
+from abc import ABC, abstractmethod
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..._core.jit import Array
 from ..._core.strategies import Strategy
-from ..._core.user_code import USER_ERRORS, failure
-from ..._core.watchdog import Watchdog
-from ..._output.errors import InputError
 from ..turn.explorer import TurnRules
-from ..turn.graph import NO_FLOOR, Graph
-from ..turn.positions import SEEN_FIELDS
-from .player import Situation
+from ..turn.graph import NO_FLOOR, Graph, kept_with_graph
+from ..turn.positions import Position
+from .asking import Asker, Question, WrongAnswer
+from .player import Situation, Turns
 from .plays import plan_from_chances
 
-MAX_ANSWERS = 20_000_000
-_CHECKED_ANSWERS = 500_000  # each of these is asked for twice
-_SPOT_CHECK = 16  # after them, only one in this many is
 
+class AskedPlayer(ABC):
+    """One whose plans come from asking. It is asked once for each graph and each value of what it reads."""
 
-class _Questions(NamedTuple):
-    """One graph's choices, as the function sees them."""
+    def __init__(self) -> None:
+        self._plans: dict[tuple[Graph, bytes], Array] = {}  # by the answers
+        self._plan_for: dict[tuple[Any, ...], Array] = {}  # by the graph, and what it reads of a situation
 
-    chances: Array  # of banking, as first answered
-    choices: list[int]  # those whose answer read the table
-    views: list[Any]
+    @property
+    @abstractmethod
+    def reads(self) -> set[str]: ...
 
+    @abstractmethod
+    def _answers(self, graph: Graph, situation: Situation) -> Array: ...
 
-class OwnPlayer:
-    def __init__(self, strategy: Strategy, turn: TurnRules) -> None:
-        assert strategy.function
-        label, position_type = strategy.label, turn.function.position_type
-        self.strategy, self.label, self.function = strategy, label, strategy.function
-        self.reads: set[str] = set()  # the fields of a Situation that it has been seen to read
-        self._situation, self._has_read, self._answers = Situation(), False, 0
-        self._questions: dict[Graph, _Questions] = {}
-        self._plans: dict[tuple[Graph, bytes], Array] = {}
-        self._plan_for: dict[tuple[Any, ...], Array] = {}  # by the graph, and by what it reads of a situation
-        self._watchdog = Watchdog(lambda: f"a call of the strategy {label}")
-        fields = {name: property(self._reader(name)) for name in SEEN_FIELDS}
-        self._view_type: Any = type(position_type.__name__, (position_type,), {"__slots__": (), **fields})
+    @abstractmethod
+    def _plan_from(self, graph: Graph, answers: Array) -> Array: ...
 
-    def _reader(self, name: str) -> Callable[[Any], int]:
-        index = Situation._fields.index(name)
-
-        def read(_view: Any) -> int:
-            self._has_read = True
-            self.reads.add(name)
-            return self._situation[index]
-
-        return read
+    def _seen(self, graph: Graph, situation: Situation) -> tuple[Any, ...]:
+        return graph, *((name, getattr(situation, name)) for name in sorted(self.reads))
 
     def plan(self, graph: Graph, situation: Situation) -> Array:
-        """Equal plans are one and the same array."""
-        seen = (graph, *(getattr(situation, name) for name in sorted(self.reads)))
-        if seen in self._plan_for:
-            return self._plan_for[seen]
-        self._situation, reads_before = situation, len(self.reads)
-        if graph in self._questions:
-            known = self._questions[graph]
-            chances = known.chances.copy()
-            chances[known.choices] = self._ask_twice(known.views)[0]
-        else:
-            chances = self._ask_everything(graph)
-        key = (graph, chances.tobytes())
-        if key not in self._plans:
-            self._plans[key] = plan_from_chances(graph, chances)
-        if len(self.reads) == reads_before:
-            self._plan_for[seen] = self._plans[key]
-        else:
-            self._plan_for.clear()
-        return self._plans[key]
+        plan = self._plan_for.get(self._seen(graph, situation))
+        if plan is None:
+            answers = self._answers(graph, situation)
+            key = graph, answers.tobytes()
+            if key not in self._plans:
+                self._plans[key] = self._plan_from(graph, answers)
+            plan = self._plan_for[self._seen(graph, situation)] = self._plans[key]  # it may now have read more
+        return plan
 
     def floor(self, graph: Graph, situation: Situation) -> int:
         return NO_FLOOR
 
-    def _ask_everything(self, graph: Graph) -> Array:
-        choices = np.flatnonzero(graph.is_open).tolist()
-        views = [self._view_type._make(graph.asked[choice]) for choice in choices]
-        # A small turn is asked more often, or a coin could match itself by luck.
-        answers, reading = self._ask_twice(views, repeats=1 + 64 // max(1, len(views)))
+
+def _read_chance(answer: Any, _question: Question) -> float:
+    if answer is True or answer is False:
+        return answer
+    if isinstance(answer, Real | np.bool_) and 0 <= float(answer) <= 1:
+        return float(answer)
+    raise WrongAnswer("It must return True to bank, False to go on, or a chance of banking from 0 to 1.")
+
+
+@kept_with_graph
+def _asked_about(graph: Graph) -> tuple[Turns, Array]:
+    """Each `Turn` that a choice asks about, once, and its place among them for each choice that has one."""
+    asked = [position for position in graph.asked if position is not None]
+    distinct = {id(position): position for position in asked}
+    places = {identity: place for place, identity in enumerate(distinct)}
+    return Turns(list(distinct.values()), graph.opening), np.array([places[id(each)] for each in asked], np.int32)
+
+
+class OwnPlayer(AskedPlayer):
+    def __init__(self, strategy: Strategy, turn: TurnRules) -> None:
+        super().__init__()
+        assert strategy.function
+        self.strategy = strategy
+        self._asker = Asker(f"The strategy {strategy.label}", strategy.function, turn, _read_chance)
+
+    @property
+    def reads(self) -> set[str]:
+        return self._asker.reads
+
+    def chances(self, turns: Turns, situation: Situation) -> Array:
+        return self._asker.answers(turns, lambda: [(each, None) for each in turns.asked], turns.opening, situation)
+
+    def chance(self, position: Position, opening: Position, situation: Situation) -> float:
+        return self._asker.answer((position, None), opening, situation)
+
+    def _answers(self, graph: Graph, situation: Situation) -> Array:
+        return self.chances(_asked_about(graph)[0], situation)
+
+    def _plan_from(self, graph: Graph, answers: Array) -> Array:
         chances = np.zeros(len(graph.winnings))
-        chances[choices] = answers
-        self._questions[graph] = _Questions(chances, [choices[i] for i in reading], [views[i] for i in reading])
-        return chances
-
-    def _ask_twice(self, views: list[Any], repeats: int = 1) -> tuple[list[float], list[int]]:
-        """The answers, and which of them read the table. Asking again backwards exposes chance, and memory."""
-        self._answers += len(views)
-        if self._answers > MAX_ANSWERS:
-            raise InputError(
-                f"The strategy {self.label} reads {' and '.join(sorted(self.reads))}, so it has more than "
-                f"{MAX_ANSWERS:,} positions to answer. Lower rounds, laps, the pot or the target, or have it read less."
-            )
-        answers, reading = [], []
-        with self._watchdog.watch() as call:
-            for index, view in enumerate(views):
-                call[0], self._has_read = index, False
-                answers.append(self._ask(view))
-                if self._has_read:
-                    reading.append(index)
-            step = 1 if self._answers <= _CHECKED_ANSWERS else _SPOT_CHECK
-            for index in list(range(len(views) - 1, -1, -step)) * repeats:
-                call[0] = index
-                if self._ask(views[index]) != answers[index]:
-                    raise self._two_ways(views[index])
-        return answers, reading
-
-    def _two_ways(self, view: Any) -> InputError:
-        return InputError(
-            f"The strategy {self.label} answered one position two ways ({self._describe(view)}). It must "
-            "depend on the position alone, not on random or on earlier calls. To waver, return a chance."
-        )
-
-    def _ask(self, view: Any) -> float:
-        try:
-            answer = self.function(view)
-        except USER_ERRORS as error:
-            raise failure(f"The strategy {self.label}", error, f"at {self._describe(view)}") from None
-        if answer is True or answer is False:
-            return answer
-        if isinstance(answer, Real | np.bool_) and 0 <= float(answer) <= 1:
-            return float(answer)
-        raise InputError(
-            f"The strategy {self.label} returned {answer!r:.60} at {self._describe(view)}. "
-            "It must return True to bank, False to go on, or a chance of banking from 0 to 1."
-        )
-
-    def _describe(self, view: Any) -> str:
-        seen = {name: value for name, value in self._situation._asdict().items() if name in self.reads}
-        return ", ".join(f"{name}={value!r}" for name, value in (view._asdict() | seen).items())
+        chances[graph.is_open] = answers[_asked_about(graph)[1]]
+        return plan_from_chances(graph, chances)

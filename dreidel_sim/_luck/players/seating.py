@@ -4,8 +4,10 @@ from ..._core.jit import Array
 from ..._core.strategies import Strategy
 from ..turn.explorer import TurnRules
 from ..turn.graph import NO_FLOOR, Graph
+from ..turn.positions import Position
 from .own_strategy import OwnPlayer
-from .player import Player, Situation
+from .picking import PickingPlayer, banking_of, picks_for_itself
+from .player import Banker, Player, Situation, Turns
 from .strategies import Banking
 
 
@@ -24,8 +26,19 @@ class BuiltInPlayer:
         # All the floors that are out of reach play alike.
         return floor if floor == NO_FLOOR else min(floor, graph.most_winnings + 1)
 
+    def chances(self, turns: Turns, situation: Situation) -> Array:
+        chances: Array = self.strategy.chances(turns) * (turns.winnings >= self.strategy.floor(situation))
+        return chances
+
+    def chance(self, position: Position, opening: Position, situation: Situation) -> float:
+        return float(self.chances(Turns([position], opening), situation)[0])
+
+
+def new_banker(strategy: Strategy, turn: TurnRules) -> Banker:
+    banking = banking_of(strategy)
+    return BuiltInPlayer(banking) if isinstance(banking, Banking) else OwnPlayer(banking, turn)
+
 
 def new_player(strategy: Strategy, turn: TurnRules) -> Player:
-    if isinstance(strategy, Banking):
-        return BuiltInPlayer(strategy)
-    return OwnPlayer(strategy, turn)
+    banker = new_banker(strategy, turn)
+    return PickingPlayer(strategy, banker, turn) if picks_for_itself(strategy) else banker

@@ -15,7 +15,7 @@ from ..._output.errors import InputError
 from ..._output.words import listing
 from ..turn.graph import NO_FLOOR, Graph, kept_with_graph
 from ..turn.solver import best_ev
-from .player import Situation
+from .player import Situation, Turns
 from .plays import plan_from_chances
 
 _AMOUNT = Whole(0, 10**9)
@@ -26,9 +26,10 @@ class Banking(Strategy):
 
     needs_field: str | None = None  # of the turn
     needs_rivals = False
+    is_solved = False  # whether its play is worked out from the whole turn, picks and all
     reads: tuple[str, ...] = ()  # the fields of a Situation that its floor depends on
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         """The chance that it banks at each choice."""
         raise NotImplementedError
 
@@ -41,7 +42,7 @@ class Banking(Strategy):
 
 
 @kept_with_graph
-def _asides(graph: Graph) -> Array:
+def _asides(graph: Graph | Turns) -> Array:
     asides = [0 if position is None else position.aside for position in graph.asked]
     for aside in set(asides):
         if not isinstance(aside, Integral) or int(aside) < 0:
@@ -59,7 +60,7 @@ class _ByAside(Banking):
         self.amounts: tuple[int, ...] = Parts(_AMOUNT).check(f"The T of {self.name}:T", argument)
         self.needs_field = "aside" if len(self.amounts) > 1 else None
 
-    def _aims(self, graph: Graph) -> Array:
+    def _aims(self, graph: Graph | Turns) -> Array:
         aims = np.array(self.amounts)
         return aims[np.minimum(_asides(graph), len(aims) - 1)] if self.needs_field else aims
 
@@ -79,7 +80,7 @@ class Threshold(_ByAside):
     def wording(self) -> str:
         return f"banks at {self._aims_in_words()}"
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         banks: Array = graph.winnings >= self._aims(graph)
         return banks
 
@@ -98,7 +99,7 @@ class Wavering(_ByAside):
     def wording(self) -> str:
         return f"banks at around {self._aims_in_words()}"
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         return wavering_chance(graph.winnings, self._aims(graph))
 
 
@@ -124,7 +125,7 @@ class Share(Banking):
     def wording(self) -> str:
         return f"banks at {float(self.share * 100):g}% of the pot"
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         return graph.winnings >= ceil(self.share * graph.pot)
 
 
@@ -136,13 +137,14 @@ class Greedy(Banking):
     def wording(self) -> str:
         return "never stops by choice"
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         return np.zeros(len(graph.winnings))
 
 
 class BestEv(Banking):
     name = "best-ev"
     help = "banks when going on would not raise what this turn banks on average"
+    is_solved = True
 
     @property
     def wording(self) -> str:
@@ -168,7 +170,7 @@ class Chaser(Banking):
     def wording(self) -> str:
         return f"banks at {self.amount:,} only if that takes the lead"
 
-    def chances(self, graph: Graph) -> Array:
+    def chances(self, graph: Graph | Turns) -> Array:
         return graph.winnings >= self.amount
 
     def floor(self, situation: Situation) -> int:
@@ -179,6 +181,7 @@ class Chaser(Banking):
 class BestWin(Banking):
     name = "best-win"
     help = "banks when going on would not raise its win share, given how the other seats play"
+    is_solved = True
     needs_rivals = True
 
     @property
@@ -194,6 +197,7 @@ class Sharp(Banking):
     name = "sharp"
     parameter = "quick"
     help = "learns to play for the win, at a table of any size; sharp:quick learns less, and only against its like"
+    is_solved = True
     needs_rivals = True
 
     def __init__(self, argument: str | None = None) -> None:

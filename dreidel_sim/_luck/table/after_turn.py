@@ -6,17 +6,18 @@ A *question* is a table and the ending of its turn, less what the rule has never
 import threading
 from collections import namedtuple
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from ..._core.jit import Array
+from ..._core.state import State
 from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..arrays import GrowingArray, Numbering, first_of_each
 from ..turn.explorer import TurnRules
-from ..turn.faults import name_of, refusal
+from ..turn.faults import name_of, refusal, remembers
 from ..turn.graph import BANKED, BUST, LOST
 from .options import POT
 from .rules import MAX_QUEUE, MAX_SCORE, NOBODY, TABLE_WIDTH, Rules, records
@@ -46,6 +47,7 @@ class AfterTurn:
         self.reads: set[str] = set()  # of lap, banked, lost and kept
         self.asked = 0  # questions so far
         self._name = name_of(function)
+        self._state = State(function, turn.function.function, turn.function.position_type)
         self._watchdog, self._lock = Watchdog(lambda: f"a call of {self._name}"), threading.Lock()
         players, table = turn.player_keeps, turn.table_keeps
         kept: Any = namedtuple("Kept", players.names + table.names)  # type: ignore[misc]
@@ -95,13 +97,14 @@ class AfterTurn:
 
     def _ask(self, tables: Array, endings: Array, checked: bool) -> Array:
         """The tables as the rule leaves them. Asking again backwards exposes chance, and memory of earlier calls."""
-        answers = list(self._answers(tables, endings))
-        repeats = 1 + 64 // len(tables) if self.asked < _CHECKED_QUESTIONS else int(checked)
+        answers = list(self._answers(tables, endings, is_first_asking=True))
+        repeats = 1 + 64 // len(tables) if self.asked < _CHECKED_QUESTIONS else int(checked or bool(self._state.grown))
         self.asked += len(tables)
         for _ in range(repeats):
-            again = self._answers(tables[::-1], endings[::-1])
+            again = self._answers(tables[::-1], endings[::-1], is_first_asking=False)
             for index, answer in zip(reversed(range(len(tables))), again, strict=True):
                 if answer != answers[index]:
+                    self._check(self._state.grown)
                     table, result = next(self._arguments(tables[index:], endings[index:]))
                     raise refusal(
                         self.function,
@@ -132,7 +135,7 @@ class AfterTurn:
             table = Table(scores, pot, queue[:waiting][::-1], False, round, lap, playing, self.reads)
             yield table, TurnResult(seat, banked, bust == 1, lost, self._kept(own, shared), self.reads)
 
-    def _answers(self, tables: Array, endings: Array) -> Iterator[list[int]]:
+    def _answers(self, tables: Array, endings: Array, is_first_asking: bool) -> Iterator[list[int]]:
         with self._watchdog.watch() as call:
             for call[0], (table, result) in enumerate(self._arguments(tables, endings)):
                 playing = table.playing
@@ -140,11 +143,18 @@ class AfterTurn:
                     answer = self.function(table, result, **self.options)
                 except USER_ERRORS as error:
                     raise failure(self._name, error, f"at {table!r} with {result!r}") from None
+                self._check(self._state.changed_by_call(is_first_asking))
                 try:
                     yield self._as_row(answer, playing)
                 except _WrongTable as fault:
                     where = f"after {result!r}" if isinstance(answer, Table) else f"at {table!r} with {result!r}"
-                    raise refusal(self.function, f"returned {answer!r:.200} {where}. {fault}") from None
+                    again = partial(self.function, table, result, **self.options)
+                    raise refusal(self.function, f"returned {answer!r:.200} {where}. {fault}", again) from None
+        self._check(self._state.changed(is_first_asking))
+
+    def _check(self, changed: str | None) -> None:
+        if changed:
+            raise remembers(self.function, changed)
 
     def _as_row(self, table: Any, playing: tuple[bool, ...]) -> list[int]:
         """Its pot, whether it is over, how many wait, the scores and the queue."""

@@ -20,6 +20,7 @@ from .search import Search
 from .size import TurnTooLarge
 from .store import Store
 
+_FEW_POTS = 20
 _ASKED_TWICE = 20_000  # paths, in the first turns that are explored
 _WORTH_STORING = 1000  # calls
 
@@ -73,14 +74,26 @@ class TurnRules:
                 found[pot] = self.graph(self.opening(pot))
                 nodes += found[pot].size
                 if nodes > self.max_nodes:
-                    raise InputError(
-                        f"The turns from pots of up to {max(full_pots):,} pass the limit of {self.max_nodes:,} "
-                        "positions. Lower the pot or the ante, set a limit, or set refill=turn."
-                    )
+                    raise self._too_many_pots(full_pots)
+                if len(found) == 2:
+                    self._size_up(waiting, full_pots)
                 left = pot - found[pot].endings[:, BANKED].clip(0)
                 waiting.update(set(left[left > 0].tolist()) - found.keys())
                 advance(1)
         return [found[pot] for pot in sorted(found)]
+
+    def _size_up(self, waiting: set[int], full_pots: list[int]) -> None:
+        """Refuse at once if the larger half of these pots are too many, though none were larger than the middle one."""
+        if len(waiting) > _FEW_POTS:
+            middle = self.graph(self.opening(sorted(waiting)[len(waiting) // 2]))
+            if middle.size * (len(waiting) // 2) > self.max_nodes:
+                raise self._too_many_pots(full_pots)
+
+    def _too_many_pots(self, full_pots: list[int]) -> InputError:
+        return InputError(
+            f"The turns from pots of up to {max(full_pots):,} pass the limit of {self.max_nodes:,} "
+            "positions. Lower the pot or the ante, set a limit, or set refill=turn."
+        )
 
     def _explore(self, opening: Position) -> Graph:
         function, key = self.function, exact(opening)
@@ -118,9 +131,10 @@ class TurnRules:
         if option >= len(offer.endings):
             position = offer.ways_on[option - len(offer.endings)]
         else:
-            banked = offer.endings[option].banked
-            matching = [each for each in (offer.asked, *offer.ways_on) if each and each.winnings == banked]
-            position = matching[0] if matching else before._replace(winnings=banked)
+            ending = offer.endings[option]
+            banked = [each for each in (offer.asked, *offer.ways_on) if each and self.function.banking(each) == ending]
+            kept = self.player_keeps.fields(ending.player_kept) | self.table_keeps.fields(ending.table_kept)
+            position = banked[0] if banked else before._replace(winnings=ending.banked, **kept)
         return dict(position._asdict())
 
 

@@ -25,11 +25,11 @@ def name_of(function: object) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
-def refusal(function: Any, fault: str, again: Callable[[], object] | None = None) -> InputError:
+def refusal(function: Any, fault: str, again: Callable[[], object] | None = None, name: str = "") -> InputError:
     """A fault of a designer's function, placed where it is defined, or else where it returns when called `again`."""
     code = getattr(unwrap(function), "__code__", None)
     place = (again and _last_return(again)) or (code and source_line(code.co_filename, code.co_firstlineno))
-    return InputError(f"{name_of(function)} {fault}" + (f"\n  in {place}" if place else ""))
+    return InputError(f"{name or name_of(function)} {fault}" + (f"\n  in {place}" if place else ""))
 
 
 def remembers(function: object, changed: str) -> InputError:

@@ -24,9 +24,13 @@ _DICE_METHODS = "roll(faces, weights) and pool(count, sides, weights)"
 class Again:
     """The player must go on from this turn, with no choice.
 
-    turn: the position that the function is next called with.
+    Args:
+        turn: the position that the function is next called with.
 
-        return ds.Again(turn._replace(spun=turn.spun + 1))
+    Example:
+        >>> def spin(turn, dice):  # a set is three spins, with no choice until its end
+        ...     after = turn._replace(spun=(turn.spun + 1) % 3)
+        ...     return ds.Again(after) if after.spun else after
     """
 
     turn: Position
@@ -36,10 +40,13 @@ class Again:
 class Bank:
     """The turn ends, and banks this amount.
 
-    amount: a whole number. One below 0 comes off the score.
-    kept: new values for fields that are named in `player_keeps` or `table_keeps`.
+    Args:
+        amount: a whole number. One below 0 comes off the score.
+        **kept: new values for fields that are named in `player_keeps` or `table_keeps`.
 
-        return ds.Bank(turn.winnings, aside=0)
+    Example:
+        >>> ds.Bank(10, token=False)
+        Bank(amount=10, token=False)
     """
 
     amount: int
@@ -57,10 +64,13 @@ class Bank:
 class Bust:
     """The turn ends in a bust, and banks what it keeps.
 
-    keep: a whole number. One below 0 comes off the score.
-    kept: new values for fields that are named in `player_keeps` or `table_keeps`.
+    Args:
+        keep: a whole number. One below 0 comes off the score.
+        **kept: new values for fields that are named in `player_keeps` or `table_keeps`.
 
-        return ds.Bust(keep=turn.winnings // 2, aside=0)
+    Example:
+        >>> ds.Bust(keep=-500)
+        Bust(keep=-500)
     """
 
     keep: int
@@ -130,6 +140,15 @@ class Words(NamedTuple):
         return self.draws.removesuffix("s")
 
 
+_Item = tuple[Any, Ending | None, Position | None]  # as it was returned, how it lets the turn end, and go on
+
+
+def _picks(items: list[_Item], offer: Offer) -> list[Pick]:
+    endings: dict[Ending | None, int] = {ending: option for option, ending in enumerate(offer.endings)}
+    ways_on = {exact(position): option for option, position in enumerate(offer.ways_on, len(endings))}
+    return [Pick(item, endings.get(ending), way_on and ways_on.get(exact(way_on))) for item, ending, way_on in items]
+
+
 class _WrongReturn(Exception):
     pass
 
@@ -188,7 +207,7 @@ class TurnFunction:
         """As `call`, with what was returned, item by item."""
         returned = self.run(position, dice, opening)
         offer = self.read(returned, position, dice, opening)
-        return offer, self._picks(position, returned, offer)
+        return offer, _picks(self._items(position, returned), offer)
 
     def run(self, position: Position, dice: Dice, opening: Position) -> Any:
         """What the function returns, unchecked."""
@@ -219,8 +238,8 @@ class TurnFunction:
         endings: list[Ending] = []
         ways_on: list[Position] = []
         asked = None
-        for item in returned if isinstance(returned, list) else (returned,):
-            ending, way_on = self._options(before, item)
+        items = self._items(before, returned)
+        for _, ending, way_on in items:
             if ending is not None:
                 endings.append(ending)
             if way_on is not None:
@@ -236,32 +255,25 @@ class TurnFunction:
         if len(ways_on) > 1 and len(set(ways_on)) < len(ways_on):
             ways_on = list({exact(position): position for position in ways_on}.values())
         offer = Offer(tuple(endings), tuple(ways_on), asked)
-        if self.keeps_lists and isinstance(returned, list) and len(returned) > 1 and offer.is_choice:
-            return offer._replace(before=before, picks=tuple(self._picks(before, returned, offer)))
+        if self.keeps_lists and len(items) > 1 and offer.is_choice:
+            return Offer(*offer[:3], before, tuple(_picks(items, offer)))
         return offer
 
-    def _picks(self, before: Position, returned: Any, offer: Offer) -> list[Pick]:
-        endings = {ending: option for option, ending in enumerate(offer.endings)}
-        ways_on = {exact(position): option for option, position in enumerate(offer.ways_on, len(endings))}
-        picks = []
-        for item in returned if isinstance(returned, list) else (returned,):
-            ending, way_on = self._options(before, item)
-            picks.append(Pick(item, endings.get(ending) if ending else None, ways_on.get(exact(way_on))))
-        return picks
+    def _items(self, before: Position, returned: Any) -> list[_Item]:
+        return [self._item(before, item) for item in (returned if isinstance(returned, list) else (returned,))]
 
-    def _options(self, before: Position, item: Any) -> tuple[Ending | None, Position | None]:
-        """How one item lets the turn end, and where it lets it go on."""
+    def _item(self, before: Position, item: Any) -> _Item:
         if isinstance(item, self.position_type):
             position = self._checked(item)
-            return self.banking(position), position
+            return item, self.banking(position), position
         if isinstance(item, Again):
-            return None, self._checked(item.turn)
+            return item, None, self._checked(item.turn)
         if isinstance(item, Bank):
-            return Ending(_amount("What is banked", item.amount), False, 0, *self._left(before, item)), None
+            return item, Ending(_amount("What is banked", item.amount), False, 0, *self._left(before, item)), None
         if isinstance(item, Bust):
             keep = _amount("What a bust keeps", item.keep)
             lost = max(0, before.winnings - max(0, keep)) if self.counts_lost else 0
-            return Ending(keep, True, lost, *self._left(before, item)), None
+            return item, Ending(keep, True, lost, *self._left(before, item)), None
         if item is Bust:
             raise _WrongReturn("Write ds.Bust(), with the brackets.")
         raise self._not_a_turn(

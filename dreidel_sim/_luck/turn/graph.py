@@ -102,6 +102,11 @@ class Graph:
         return is_open
 
     @cached_property
+    def has_picks(self) -> bool:
+        """Whether any choice is more than to bank one `Turn` or go on from it."""
+        return bool((self.option_counts > 2).any() or not self.is_open.all())
+
+    @cached_property
     def most_winnings(self) -> int:
         return int(self.winnings.max(initial=0))
 
@@ -165,15 +170,16 @@ class _Choices(Mapping[Offer, int]):
         return len(self._graph.winnings)
 
 
+Owner = TypeVar("Owner")
 Value = TypeVar("Value")
 
 
-def kept_with_graph(function: Callable[[Graph], Value]) -> Callable[[Graph], Value]:
+def kept_with_graph(function: Callable[[Owner], Value]) -> Callable[[Owner], Value]:
     """Remember what a function makes of each graph, for as long as that graph lives."""
-    kept: WeakKeyDictionary[Graph, Value] = WeakKeyDictionary()
+    kept: WeakKeyDictionary[Owner, Value] = WeakKeyDictionary()
 
     @wraps(function)
-    def remembering(graph: Graph) -> Value:
+    def remembering(graph: Owner) -> Value:
         if graph not in kept:
             kept[graph] = function(graph)
         return kept[graph]

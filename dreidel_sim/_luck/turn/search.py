@@ -94,7 +94,7 @@ class Search:
             except TypeError:  # it cannot be hashed, which `read` will explain
                 key, target = object(), None
             if target is None:
-                target = leads_to[key] = self._node_of(self.function.read(returned, position, dice, self.opening))
+                target = leads_to[key] = self._node_of(self.function.read(returned, position, dice, self.opening), key)
             targets.append(target)
             chances[target] = chances.get(target, 0.0) + dice.chance
             if self.calls in _SIZINGS and self._is_first_asking:
@@ -116,13 +116,13 @@ class Search:
             self._moves.append([])
         return number
 
-    def _node_of(self, offer: Offer) -> int:
+    def _node_of(self, offer: Offer, returned: Hashable) -> int:
         options = [self._number(ENDING, ending) for ending in offer.endings]
         options += [self._number(POSITION, exact(position), position) for position in offer.ways_on]
         if len(options) == 1:
             return options[0]
-        asked = None if offer.asked is None else self._numbers[POSITION][exact(offer.asked)]
-        as_listed = offer.picks and (exact(offer.before), _key([pick.item for pick in offer.picks]))
+        asked = None if offer.asked is None else self._number(POSITION, exact(offer.asked))
+        as_listed = offer.picks and (exact(offer.before), returned)
         choice = len(self._numbers[CHOICE])
         node = self._number(CHOICE, (*options, asked, as_listed), None if asked is None else self._positions[asked])
         if not self._moves[node]:
