@@ -227,12 +227,9 @@ def _add_play(commands: Commands) -> None:
 
 
 def _add_playtest(commands: Commands) -> None:
-    parser = _add_command(
-        commands, "playtest", "playtest", "check a real evening's log against the rules and the model"
-    )
-    parser.add_argument("game", metavar="GAME", help=f"{GAMES}; or spins, for a tally of faces")
-    # With nargs="?" argparse would miss a file named after the flags.
-    parser.add_argument("log", metavar="FILE", help="the log: CSV, TSV or xlsx").required = False
+    parser = _add_command(commands, "playtest", "playtest", "check and review the logs of real games, or test a die")
+    parser.add_argument("game", metavar="GAME", help=f"{GAMES}; or spins or dice, for a tally of faces")
+    parser.add_argument("logs", nargs="*", metavar="FILE", help="logs or score sheets: CSV, TSV or xlsx")
     _add_rules(parser)
     _add_strategies(parser, "what the model plays, seat by seat (default: what best fits the players)")
     parser.add_argument(
@@ -240,10 +237,12 @@ def _add_playtest(commands: Commands) -> None:
     )
     parser.add_argument("--sheet", help="which sheet of a workbook, if several hold a log")
     parser.add_argument("--encoding", help="of a text file, as cp1255 (default: told from the file)")
-    parser.add_argument("--seed", help="of the model's ranges (default: 1)")
+    parser.add_argument("--seed", help="of the model's games (default: 1)")
     _add_format(parser)
     _add_out(parser, "also write a page, with its CSV and PNG files, to this folder")
-    parser.add_argument("--overwrite", action="store_true", help="let --out replace a report's index.html")
+    parser.add_argument(
+        "--overwrite", action="store_true", help=argparse.SUPPRESS
+    )  # no file is lost with or without it
 
 
 def _add_new(commands: Commands) -> None:

@@ -2,14 +2,23 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._core.game import Game
-from .._output.charts import Panel
+from .._output.charts import Panel, Span
 from .._output.page import Tone
 from .._output.tables import Row
 
 Shown = Mapping[str, Callable[[Row], object]]  # each heading, and how to get a row's cell
+FEWEST = 10  # choices, games or timed draws; with fewer, nothing is said of a player, a seat or the pace
+
+
+class Request(NamedTuple):
+    """What the user asked for, beside the game."""
+
+    strategies: list[Any]  # empty if the model is to play what best fits the players
+    typed_rules: frozenset[str]  # the options that were set, even to their defaults
+    seed: int
 
 
 class Note(NamedTuple):
@@ -41,14 +50,15 @@ class Part:
     """A question, its answer, and the evidence. `topic`, `word` and `tone` are its line of the verdict."""
 
     question: str
-    topic: str
+    topic: str = ""
     word: str = ""
     tone: Tone = "plain"
     answer: str
     details: Sequence[str] = ()
     hints: Sequence[str] = ()
     listings: Sequence[Listing] = ()
-    panels: Sequence[Panel] = ()
+    panels: Sequence[Panel] = ()  # of one chart, whose file takes the name of the first listing
+    parts: Sequence["Part"] = ()  # one for each game. Their listings are views of this part's, and are not saved
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +72,8 @@ class Findings:
     strategies: Sequence[str] = ()  # what the model played most
     readings: Sequence[str] = ()  # the flags for other readings of the rules that make the whole log right
     notes: Sequence[Note] = ()
+    pace: Span | None = None  # seconds for a draw, with its interval
+    flags: str = ""  # that make `report` and `tune` model these people
 
 
 def first_few(names: Sequence[str], shown: int = 6, joint: str = ", ") -> str:

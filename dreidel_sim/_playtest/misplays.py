@@ -11,27 +11,21 @@ from .._core.game import Game
 from .._core.metrics import Key
 from .._core.options import Flag
 from .._output.errors import InputError
+from .._output.interface import either, flag
 from .._output.words import as_text, listing, many
-from .findings import Listing, Part, Shown
+from .findings import Listing, Part
+from .logged import Logged, Problem
 
 AnyGame = TypeVar("AnyGame", bound=Game)
-AnyLog = TypeVar("AnyLog")
-PROBLEM_COLUMNS = ("row", "game", "message")
+PROBLEM_COLUMNS = ("row", "game", "message", "file")
 _TRIED_FIRST = 20  # games
-
-
-class Problem(NamedTuple):
-    row: int
-    message: str
-    hint: str = ""
 
 
 @dataclass
 class Replayed:
     """One game of the log, as the rules see it."""
 
-    name: str
-    row: int  # its first
+    logged: Logged[Any]
     game: Game  # with its own number of players
     problems: list[Problem] = field(default_factory=list)
     unchecked: int = 0  # rows after a misplay that could not be held against all the rules
@@ -40,7 +34,13 @@ class Replayed:
     counts: dict[str, int] = field(default_factory=dict)  # as written: turns, busts, rolls, guesses
     figures: dict[Key, float] = field(default_factory=dict)  # this game's part in each of the model's metrics
     winner: str = ""
+    scores: tuple[int, ...] = ()  # by seat, in a game that has them, if the log leaves them in no doubt
+    draws: Sequence[int | None] = ()  # how many each entry made, where that is known
     moves: list[Any] = field(default_factory=list)  # what the check keeps to judge the players by
+
+    @property
+    def name(self) -> str:
+        return self.logged.name
 
     @property
     def sound(self) -> bool:
@@ -61,14 +61,18 @@ class Reading(NamedTuple):
     """Some rules read another way."""
 
     wording: str
-    flags: str
+    rules: Sequence[str]  # as name=value
+
+    @property
+    def flags(self) -> str:
+        return " ".join(f"--rule {rule}" for rule in self.rules)
 
 
 def other_readings(
     game: AnyGame,
-    logged: Sequence[AnyLog],
+    logged: Sequence[Logged[Any]],
     replays: Sequence[Replayed],
-    replay_all: Callable[[AnyGame, Sequence[AnyLog]], Sequence[Replayed]],
+    replay_all: Callable[[AnyGame, Sequence[Logged[Any]]], Sequence[Replayed]],
     also: Sequence[str] = (),
 ) -> list[Reading]:
     """The smallest changes to the ◆ options, and to those in `also`, under which no game has a problem."""
@@ -89,8 +93,8 @@ def other_readings(
             continue
         if clears:
             found.append(changes)
-            flags = " ".join(f"--rule {name}={as_text(value)}" for name, value in changes.items())
-            readings.append(Reading(listing(map(variant.rule_wording, changes)), flags))
+            rules = [f"{name}={as_text(value)}" for name, value in changes.items()]
+            readings.append(Reading(listing(map(variant.rule_wording, changes)), rules))
     return readings
 
 
@@ -118,7 +122,8 @@ def rules_part(replays: Sequence[Replayed], readings: Sequence[Reading], caveats
     problems = [problem for each in replays for problem in each.problems]
     hints = list(dict.fromkeys(problem.hint for problem in problems if problem.hint))
     if readings:
-        hints.append(f"To check the log that way: {', or '.join(reading.flags for reading in readings)}")
+        ways = (either(" ", "").join(flag("rule", rule) for rule in reading.rules) for reading in readings)
+        hints.append(f"To check the log that way: {', or '.join(ways)}")
     return Part(
         question="Were the rules followed?",
         topic="Rules",
@@ -127,7 +132,7 @@ def rules_part(replays: Sequence[Replayed], readings: Sequence[Reading], caveats
         answer=" ".join(_answer(replays, problems, readings)),
         details=caveats,
         hints=hints,
-        listings=[_problems(replays), _results(replays)],
+        listings=[_problems(replays)],
     )
 
 
@@ -142,6 +147,8 @@ def _answer(replays: Sequence[Replayed], problems: Sequence[Problem], readings: 
             sentences.append(f"But {many(unchecked, 'row')} went unchecked.")
     else:
         where = f"at row {problems[0].row}" if len(problems) == 1 else f"the first at row {problems[0].row}"
+        if _has_several_files(replays):
+            where += f" of {next(each.logged.file for each in replays if each.problems)}"
         sentences.append(f"{many(len(problems), 'problem')} in {statuses['misplayed']:,} of {games}, {where}.")
         if unchecked:
             sentences.append(
@@ -158,31 +165,17 @@ def _answer(replays: Sequence[Replayed], problems: Sequence[Problem], readings: 
     return sentences
 
 
+def _has_several_files(replays: Sequence[Replayed]) -> bool:
+    return len({each.logged.file for each in replays}) > 1
+
+
 def _problems(replays: Sequence[Replayed]) -> Listing:
     rows = [
-        {"row": problem.row, "game": each.name, "message": problem.message}
+        {"row": problem.row, "game": each.name, "message": problem.message, "file": each.logged.file}
         for each in replays
         for problem in each.problems
     ]
     shown = {"Row": itemgetter("row"), "Game": itemgetter("game"), "What went wrong": itemgetter("message")}
+    if _has_several_files(replays):
+        shown = {"File": itemgetter("file")} | shown
     return Listing("problems", PROBLEM_COLUMNS, rows, shown)
-
-
-def _results(replays: Sequence[Replayed]) -> Listing:
-    rows = []
-    for each in replays:
-        row: dict[str, Any] = {"game": each.name, "row": each.row}
-        if each.game.seats > 1:
-            row["players"] = each.game.seats
-        winner = each.winner if each.sound and each.winner else None
-        rows.append(row | {"status": each.status, **each.counts, "winner": winner, "unchecked_rows": each.unchecked})
-    length = next(iter(replays[0].counts))  # a game's first count is of its rows
-    shown: Shown = {
-        "Game": itemgetter("game"),
-        "From row": itemgetter("row"),
-        "Players": lambda row: row.get("players"),
-        length.capitalize(): itemgetter(length),
-        "Winner": lambda row: row["winner"] or f"({row['status']})",
-    }
-    fullest = max(rows, key=len)
-    return Listing("results", list(fullest), rows, shown, "Each game")

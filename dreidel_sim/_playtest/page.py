@@ -1,10 +1,7 @@
 """A log's findings as a page: for a browser or a notebook with the flags folded away, or for a terminal."""
 
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
-from .._output.errors import InputError
 from .._output.page import Block, Bullets, Line, Page, Picture, Remark, Section, Table, Verdict
 from .._output.words import listing
 from .findings import Findings, Listing, Part
@@ -16,10 +13,15 @@ _ROWS_ON_A_TERMINAL = 40
 
 def web_page(findings: Findings, origin: str, pictures: Mapping[str, Picture], files: Sequence[str]) -> Page:
     """`pictures` holds each question's chart, and `files` the names of the files beside the page."""
+
+    def evidence(part: Part) -> list[Block]:
+        chart: list[Block] = [pictures[part.question]] if part.question in pictures else []
+        games = [Section(game.question, [game.answer, *evidence(game)]) for game in part.parts]
+        return [*chart, *_evidence(part, _ROWS_ON_A_PAGE), *games]
+
     lines, sections = [], []
     for part in findings.parts:
-        blocks: list[Block] = [pictures[part.question]] if part.question in pictures else []
-        blocks += _evidence(part, _ROWS_ON_A_PAGE)
+        blocks = evidence(part)
         if blocks:
             sections.append(Section(part.question, blocks))
         lines.append(Line(part.topic, part.word, part.answer, part.tone, [part.question] if blocks else []))
@@ -38,31 +40,12 @@ def web_page(findings: Findings, origin: str, pictures: Mapping[str, Picture], f
 
 def terminal_page(findings: Findings, origin: str) -> Page:
     heading = [_counts(findings), origin, *(f"Note: {note}" for note in findings.notes)]
-    sections = [
-        Section(part.question, [part.answer, *_evidence(part, _ROWS_ON_A_TERMINAL), *part.hints])
-        for part in findings.parts
-    ]
-    return Page(findings.title, "\n".join(heading), sections=sections, kind=_KIND)
 
+    def section(part: Part) -> Section:
+        blocks = [part.answer, *_evidence(part, _ROWS_ON_A_TERMINAL), *part.hints]
+        return Section(part.question, [*blocks, *map(section, part.parts)])
 
-def check_replaceable(folder: Path) -> None:
-    """Refuse to replace an index.html that is a report, or someone's own page."""
-    index = folder / "index.html"
-    if index.is_file() and not _is_a_playtest(index):
-        raise InputError(
-            f"{index} is a report or some other page, and this playtest's would replace it. "
-            "Choose another folder, or give --overwrite (in Python, overwrite=True)."
-        )
-
-
-def _is_a_playtest(index: Path) -> bool:
-    try:
-        maker = re.search(rb'<meta name="generator" content="([^"]*)"', index.read_bytes())
-    except OSError:
-        return False
-    if maker:
-        return maker[1].decode(errors="replace") == f"dreidel-sim {_KIND}"
-    return index.with_name("problems.csv").exists()  # the pages of version 0.1.0 name no maker
+    return Page(findings.title, "\n".join(heading), sections=list(map(section, findings.parts)), kind=_KIND)
 
 
 def _counts(findings: Findings) -> str:
@@ -79,15 +62,14 @@ def _rules_in_words(findings: Findings) -> str:
 
 
 def _evidence(part: Part, most_rows: int) -> list[Block]:
-    tables = [_table(each, most_rows) for each in part.listings if each.rows]
-    return [*tables, *part.details]
+    tables = [_table(each, most_rows) for each in part.listings if each.shown]
+    return [*(table for table in tables if table.rows), *part.details]
 
 
 def _table(listed: Listing, most_rows: int) -> Table:
     """The first rows, as people read them. A column with nothing in it is left out."""
     shown = list(filter(listed.shows, listed.rows))
-    rows = shown[:most_rows]
-    columns = {heading: [cell(row) for row in rows] for heading, cell in listed.shown.items()}
+    columns = {heading: list(map(cell, shown[:most_rows])) for heading, cell in listed.shown.items()}
     columns = {heading: cells for heading, cells in columns.items() if any(cell is not None for cell in cells)}
     captions = [listed.caption] if listed.caption else []
     if len(shown) > most_rows:

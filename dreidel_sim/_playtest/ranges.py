@@ -1,24 +1,25 @@
-"""The range that the model gives for a given number of games: where 19 such evenings in 20 fall."""
+"""The model's ranges for an evening's figures. In 19 evenings of 20, every figure is within its range at once.
+
+A range of 95% for each figure would not do: one of several figures lies outside far more often than that. So all
+ranges are widened by the same rank, until one simulated evening in twenty has a figure outside. This is the global
+rank envelope of Myllymäki and others (2017).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from .._core.game import Match
-from .._core.intervals import Z95
-from .._core.measure import simulate_match
+from .._core.game import Array, Match
 from .._core.metrics import Key, Metric
-from .._core.settings import read_threads
 
-EVENINGS = 2000
-_SHORT = 100  # games; an evening no longer than this is played out whole, over and over
-_LONG_RUN = 200_000
-_GAMES_IN_PYTHON = 10_000  # what a model that is not compiled can play while the user waits
-_EVENINGS_IN_PYTHON = 400
-_TAILS = (0.025, 0.975)
+BLOCKS = 1000  # of games, which are played once and then dealt into evenings at random
+_BLOCKS_IN_PYTHON = 400  # for a model that is not compiled
+_SPARE = 50  # the blocks hold at least this many times an evening's games, so that their own luck counts for little
+_EVENINGS_FOR_EACH_BLOCK = 20
+_FALSE_ALARMS = 0.05
 
-Games = Sequence[tuple[Match, int]]  # an evening: so many games by each match
+Games = Sequence[tuple[Match, int]]  # so many games by each match
 
 
 class Observable(NamedTuple):
@@ -39,58 +40,38 @@ class Range(NamedTuple):
     high: float
 
 
-def ranges(evening: Games, figures: Sequence[Observable], seed: int) -> list[Range]:
-    games = sum(count for _, count in evening)
-    if all(match.compiled for match, _ in evening):
-        if games <= _SHORT:
-            return _played_out(evening, figures, seed, EVENINGS)
-        return _from_one_long_run(evening, figures, seed, _LONG_RUN)
-    if games * _EVENINGS_IN_PYTHON <= _GAMES_IN_PYTHON:
-        return _played_out(evening, figures, seed, min(EVENINGS, _EVENINGS_IN_PYTHON))
-    return _from_one_long_run(evening, figures, seed, _GAMES_IN_PYTHON)
+def evenings(games: Games, figures: Sequence[Observable], seed: np.random.SeedSequence) -> Array:
+    """[figure, evening]. Whole games keep what formulas lose: ties, skew, and busts that lengthen their own game."""
+    rng = np.random.default_rng(seed)
+    sums = np.zeros((2, len(figures), _EVENINGS_FOR_EACH_BLOCK * BLOCKS))
+    for match, count in games:
+        blocks = BLOCKS if match.compiled else min(BLOCKS, _BLOCKS_IN_PYTHON)
+        size = -(-count * _SPARE // max(blocks, _SPARE))
+        for block_size, dealt in ((size, count // size), (count % size, 1)):
+            if block_size:
+                played = np.stack([_block(match, block_size, figures, each) for each in seed.spawn(blocks)], axis=-1)
+                for _ in range(dealt):
+                    sums += played[..., rng.integers(blocks, size=sums.shape[-1])]
+    values: Array = np.round(sums[0] / sums[1], 10)  # so that equal figures are equal however they were summed
+    return values
 
 
-def _played_out(evening: Games, figures: Sequence[Observable], seed: int, evenings: int) -> list[Range]:
-    """Whole evenings keep what formulas lose: ties, skew, and busts that lengthen their own game."""
-    sums = np.zeros((len(figures), evenings))
-    weights = np.zeros((len(figures), evenings))
-    halt = np.zeros(1, np.int64)
-    for stream, (match, games) in enumerate(evening):
-        for number in range(evenings):
-            tally = match.run_block(np.random.SeedSequence(seed, spawn_key=(stream, number)), games, halt)
-            evidence = match.evidence(tally, games)
-            for index, figure in enumerate(figures):
-                weight = games * evidence[figure.per, None].estimate().value if figure.per else games
-                sums[index, number] += weight * evidence[figure.key].estimate().value
-                weights[index, number] += weight
-    means = sums.sum(axis=1) / weights.sum(axis=1)
-    lows, highs = np.quantile(sums / weights, _TAILS, axis=1, method="inverted_cdf")
-    return list(map(Range, means.tolist(), lows.tolist(), highs.tolist()))
+def _block(match: Match, games: int, figures: Sequence[Observable], seed: np.random.SeedSequence) -> Array:
+    """Each figure's sum over these games, and the sum of what it is a share of."""
+    evidence = match.evidence(match.run_block(seed, games, np.zeros(1, np.int64)), games)
+    means = {figure.key: evidence[figure.key].estimate().value for figure in figures}
+    wholes = games * np.array([means[figure.per, None] if figure.per else 1 for figure in figures])
+    return np.array([wholes * list(means.values()), wholes])
 
 
-def _from_one_long_run(evening: Games, figures: Sequence[Observable], seed: int, length: int) -> list[Range]:
-    """A mean of many games is near normal. A share, which may be close to 0 or 1, is near binomial."""
-    from scipy.stats import binom
-
-    games = np.array([count for _, count in evening])
-    trials = np.array([min(match.default_trials, max(length, 10 * count)) for match, count in evening])
-    runs = [
-        simulate_match(match, int(trials[stream]), seed, read_threads(None), stream=stream)
-        for stream, (match, _) in enumerate(evening)
-    ]
-    found = []
-    for figure in figures:
-        weights = games * np.array([run.estimate(figure.per).value if figure.per else 1.0 for run in runs])
-        weights /= weights.sum()
-        values = np.array([run.estimate(*figure.key).value for run in runs])
-        errors = np.array([run.estimate(*figure.key).stderr for run in runs])
-        mean = float(weights @ values)
-        # The evening's own scatter, and the little that the run leaves unsure of the mean.
-        variance = float(np.sum((weights * errors) ** 2 * (trials / games + 1)))
-        if figure.metric.share and variance and 0 < mean < 1:
-            chances = max(1, round(mean * (1 - mean) / variance))
-            low, high = (float(binom.ppf(tail, chances, mean)) / chances for tail in _TAILS)
-        else:
-            low, high = mean - Z95 * variance**0.5, mean + Z95 * variance**0.5
-        found.append(Range(mean, low, high))
-    return found
+def ranges(values: Array, judged: Sequence[bool]) -> list[Range]:
+    """From the figures of many evenings. Those that are not `judged` have no say in how wide the ranges are."""
+    ordered, count = np.sort(values, axis=1), values.shape[1]
+    # An evening's depth is how many evenings, itself among them, are as far out as it is on its most extreme figure.
+    depths = np.full(count, count // 2)
+    for own, everyones in zip(values[judged], ordered[judged], strict=True):
+        as_low, as_high = np.searchsorted(everyones, own, "right"), count - np.searchsorted(everyones, own, "left")
+        depths = np.minimum(depths, np.minimum(as_low, as_high))
+    cut = int(np.sort(depths)[int(_FALSE_ALARMS * count)]) - 1  # the evenings that lie beyond each end, at most
+    cut = min(cut, int(_FALSE_ALARMS * count))
+    return list(map(Range, values.mean(axis=1).tolist(), ordered[:, cut].tolist(), ordered[:, -1 - cut].tolist()))

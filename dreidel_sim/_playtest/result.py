@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,7 +17,7 @@ from .._output.tables import csv_bytes, csv_text, data_frame, json_text
 from .._version import VERSION
 from .findings import Findings, Listing
 from .misplays import PROBLEM_COLUMNS
-from .page import check_replaceable, terminal_page, web_page
+from .page import terminal_page, web_page
 from .unusual import METRIC_COLUMNS
 
 if TYPE_CHECKING:
@@ -25,21 +26,34 @@ if TYPE_CHECKING:
 
 
 class Playtest:
-    """The findings from one log. `games` is how many it holds; a table that does not apply to it is empty."""
+    """The findings from one log, or from several. A table that does not apply to them is empty.
 
-    def __init__(self, path: Path, seed: int, findings: Findings) -> None:
-        self.file, self.seed, self.version = path.name, seed, VERSION
+    Attributes:
+        games, totals: how many games; and turns, busts, spins, rolls or guesses in all.
+        findings, notes: the sentences, and what was assumed.
+        pace_seconds: how long these people took for a spin, roll or guess, or None if the log does not tell.
+        flags: what makes `report` and `tune` model these people, as "--strategy wavering:6 --pace 13".
+        strategies, readings: what the model played most, and the rules that would clear a log that has problems.
+    """
+
+    def __init__(self, files: Sequence[str], seed: int, findings: Findings) -> None:
+        self.file, self.seed, self.version = ", ".join(files), seed, VERSION
         self.game, self.games, self.totals = findings.game, findings.games, findings.totals
         self.strategies, self.readings = tuple(findings.strategies), tuple(findings.readings)
+        self.pace_seconds, self.flags = findings.pace.value if findings.pace else None, findings.flags
         self.notes = tuple(map(str, findings.notes))
-        self.findings = tuple(text for part in findings.parts for text in (part.answer, *part.details, *part.hints))
-        self._path = path.absolute()
         self._findings = findings
+        self._parts = [each for part in findings.parts for each in (part, *part.parts)]
+        self.findings = tuple(text for part in self._parts for text in (part.answer, *part.details, *part.hints))
         self._listings = {
             "metrics": Listing("metrics", METRIC_COLUMNS, [], {}),
             "problems": Listing("problems", PROBLEM_COLUMNS, [], {}),
         }
         self._listings |= {listing.name: listing for part in findings.parts for listing in part.listings}
+        if findings.pace:
+            metrics = self._listings["metrics"]
+            row = dict.fromkeys(METRIC_COLUMNS) | {"metric": "pace_seconds", **findings.pace._asdict()}
+            self._listings["metrics"] = metrics._replace(rows=[*metrics.rows, row])
 
     def _frame(self, name: str) -> pd.DataFrame:
         if name not in self._listings:
@@ -58,8 +72,23 @@ class Playtest:
 
     @cached_property
     def results(self) -> pd.DataFrame:
-        """One row for each game: whether it was finished, its length and its winner."""
+        """One row for each game: whether it was finished, its length, winner, scores, tension and fun."""
         return self._frame("results")
+
+    @cached_property
+    def opinions(self) -> pd.DataFrame:
+        """What people said of each game: their `fun`, from 1 to 5, and their `notes`."""
+        return self._frame("opinions")
+
+    @cached_property
+    def review(self) -> pd.DataFrame:
+        """In a push-your-luck game, each player's score in each game, and the parts of luck and choice in it."""
+        return self._frame("review")
+
+    @cached_property
+    def chances(self) -> pd.DataFrame:
+        """In a push-your-luck game, each player's chance to win after each turn. Turn 0 is the start."""
+        return self._frame("chances")
 
     @cached_property
     def players(self) -> pd.DataFrame:
@@ -77,10 +106,10 @@ class Playtest:
         return self._frame("faces")
 
     def plot(self) -> matplotlib.figure.Figure:
-        """Draw the observed figures on their ranges."""
+        """Draw the observed figures on their ranges, and the chances in the first few games."""
         from .._output.drawing import draw  # late, since matplotlib is slow to load
 
-        panels = [panel for part in self._findings.parts for panel in part.panels]
+        panels = [panel for part in self._findings.parts for each in (part, *part.parts[:3]) for panel in each.panels]
         if not panels:
             raise InputError("There is nothing to plot: no game was played to its end with no problem.")
         return draw(Chart(panels, footer=[self._origin()], columns=1))
@@ -95,6 +124,8 @@ class Playtest:
             "version": self.version,
             "games": self.games,
             "totals": self.totals,
+            "pace_seconds": self.pace_seconds,
+            "flags": self.flags,
             "findings": self.findings,
             "readings": self.readings,
             "notes": self.notes,
@@ -108,25 +139,19 @@ class Playtest:
     def save(self, folder: PathLike, *, overwrite: bool = False) -> list[Path]:
         """Write index.html, with each table's CSV and each chart's PNG beside it.
 
-        An index.html that is not a playtest's is replaced only with `overwrite`.
+        A file there that the toolkit did not write is kept under another name, so `overwrite` changes nothing.
         """
         from .._output.drawing import draw
         from .._output.figures import png
 
-        if not overwrite:
-            check_replaceable(Path(folder).expanduser())
         files = {f"{name}.csv": csv_bytes(each.rows, each.columns) for name, each in self._listings.items()}
         files["metrics.csv"] = csv_bytes(*self._tidy())
-        for name in files:
-            if Path(folder, name).expanduser().resolve() == self._path.resolve():
-                raise InputError(f"Writing {name} to {folder} would wipe the log itself. Choose another folder.")
         pictures = {}
-        for part in self._findings.parts:
+        for part in self._parts:
             if part.panels:
-                name = part.listings[0].name
-                files[f"{name}.png"] = png(draw(Chart(part.panels, columns=1)))
-                about = ", ".join(panel.title for panel in part.panels)
-                pictures[part.question] = Picture(files[f"{name}.png"], about)
+                name = f"{part.listings[0].name}.png"
+                files[name] = png(draw(Chart(part.panels, columns=1)))
+                pictures[part.question] = Picture(files[name], ", ".join(panel.title for panel in part.panels))
         page = web_page(self._findings, self._origin(), pictures, list(files))
         return write_files(folder, {"index.html": page.html(), **files})
 

@@ -2,53 +2,27 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .._core.game import Game
 from .._core.options import Whole
 from .._output.errors import InputError
+from .._output.interface import either
 from .findings import Note, first_few
-from .misplays import Problem, Replayed
-from .reading.cells import whole
-from .reading.log import Log
-
-HEADINGS = {
-    "game": "games match",
-    "player": "name who playersname",
-    "players": "playercount numberofplayers numplayers noofplayers nplayers",
-}
-
-
-class Move(Protocol):
-    """A row of a log."""
-
-    @property
-    def player(self) -> str: ...
-
+from .logged import Entry, Logged, Problem
+from .misplays import Replayed
 
 AnyGame = TypeVar("AnyGame", bound=Game)
-AnyMove = TypeVar("AnyMove", bound=Move, covariant=True)
-
-
-@dataclass(frozen=True)
-class Logged(Generic[AnyMove]):
-    """One game as it was written down."""
-
-    name: str
-    players: int | None  # if the rules or the log say
-    moves: Sequence[AnyMove]
-
-    @property
-    def names(self) -> int:
-        return len({move.player for move in self.moves})
+Move = TypeVar("Move")
+Attempts = dict[int, Replayed]  # by number of players
 
 
 def table_sizes(game: Game) -> range:
-    """The numbers of players that the game allows."""
+    """The numbers of players that the game allows, if it has such an option."""
+    if "players" not in game.options():
+        return range(0)
     kind = game.options()["players"].kind
     assert isinstance(kind, Whole)
     return range(kind.low, kind.high + 1)
@@ -62,90 +36,77 @@ def sets_the_table(game: Game, option: str) -> bool:
     return option in game.changed_rules()
 
 
-def gather(log: Log, game: Game, moves: Sequence[AnyMove], players_given: bool) -> list[Logged[AnyMove]]:
-    """The moves game by game, with the number of players where the rules or the log state it."""
-    given = game.seats if players_given or sets_the_table(game, "players") else None
-    sizes = table_sizes(game)
-    written = log.optional("players", lambda text: whole(text, sizes[0], sizes[-1]))
-    games = []
-    for name, indices in log.games():
-        players = given
-        for index in indices:
-            players = players or written[index]
-            if written[index] not in (None, players):
-                source = "the rules given say" if given else "an earlier row of this game says"
-                raise log.refuse(index, "players", f"this says {written[index]}, but {source} {players}. Correct one.")
-        games.append(Logged(name, players, [moves[index] for index in indices]))
-    return games
-
-
-class Seating(ABC, Generic[AnyGame, AnyMove]):
+class Seating(ABC, Generic[AnyGame, Move]):
     """Replays each game for the number of players that is stated, or else that fits it best.
 
     A game settles its number if just one lets it finish with no problem. The others lean on those that do.
     """
 
-    def __init__(self, game: AnyGame) -> None:
-        self.sizes = table_sizes(game)
-        self.rules_for = cache(lambda players: game.with_rules(players=players))
+    sizes: range
 
     @abstractmethod
-    def replay(self, game: AnyGame, logged: Logged[AnyMove]) -> Replayed: ...
+    def replay(self, game: AnyGame, logged: Logged[Move]) -> Replayed: ...
 
-    def could_be_more(self, logged: Logged[AnyMove], replayed: Replayed) -> bool:
+    def could_be_more(self, replayed: Replayed) -> bool:
         """Whether the game may have had more players than in this replay."""
         return False
 
-    def proves(self, logged: Logged[AnyMove], players: int) -> bool:
-        """Whether something other than the order of play shows that so many played."""
+    def proves(self, game: AnyGame, logged: Logged[Move]) -> bool:
+        """Whether something other than the order of play shows that the game had this many players."""
         return False
 
-    def replay_all(self, games: Sequence[Logged[AnyMove]]) -> list[Replayed]:
-        tried = [self._attempts(logged) for logged in games]
+    def replay_all(
+        self, rules_for: Callable[[str, int | None], AnyGame], games: Sequence[Logged[Move]]
+    ) -> list[Replayed]:
+        """`rules_for` gives the game for the rules that a log records and a number of players."""
+        if not self.sizes:
+            return [self.replay(rules_for(logged.rules, None), logged) for logged in games]
+
+        def replay(logged: Logged[Move], players: int) -> Replayed:
+            return self.replay(rules_for(logged.rules, players), logged)
+
+        tried = [self._attempts(logged, replay) for logged in games]
         settled = Counter[int]()
         for logged, attempts in zip(games, tried, strict=True):
             sound = _sound(attempts)
             if logged.players or len(sound) == 1:
                 settled[logged.players or sound[0]] += 1
         usual = settled.most_common(1)[0][0] if settled else None
-        return [self._choose(logged, attempts, usual) for logged, attempts in zip(games, tried, strict=True)]
 
-    def _attempts(self, logged: Logged[AnyMove]) -> dict[int, Replayed]:
-        """The replays by number of players, from the fewest that there can have been."""
+        replays = []
+        for logged, attempts in zip(games, tried, strict=True):
+            likely = [logged.players] if logged.players else _sound(attempts)
+            if likely:
+                replays.append(attempts[usual] if usual in likely else attempts[likely[0]])
+                continue
+            if usual:
+                likely = [usual] if self.proves(rules_for(logged.rules, usual), logged) else [usual, min(attempts)]
+            else:
+                likely = [*attempts, *self._without_slips(logged, min(attempts))]
+            rivals = (attempts.get(players) or replay(logged, players) for players in likely)
+            replays.append(max(rivals, key=_goes_right_until))
+        return replays
+
+    def _attempts(self, logged: Logged[Move], replay: Callable[[Logged[Move], int], Replayed]) -> Attempts:
+        """From the fewest players that there can have been."""
         players = logged.players or min(max(self.sizes[0], logged.names), self.sizes[-1])
-        attempts = {players: self.replay(self.rules_for(players), logged)}
+        attempts = {players: replay(logged, players)}
         with suppress(InputError):  # the rules allow no larger table
-            while not logged.players and players + 1 in self.sizes and self.could_be_more(logged, attempts[players]):
+            while not logged.players and players + 1 in self.sizes and self.could_be_more(attempts[players]):
                 players += 1
-                attempts[players] = self.replay(self.rules_for(players), logged)
+                attempts[players] = replay(logged, players)
                 if attempts[players - 1].sound and not attempts[players].sound:
                     break
         return attempts
 
-    def _choose(self, logged: Logged[AnyMove], attempts: dict[int, Replayed], usual: int | None) -> Replayed:
-        sound = _sound(attempts)
-        if logged.players:
-            return attempts[logged.players]
-        if sound:
-            return attempts[usual] if usual in sound else attempts[sound[0]]
-        rivals = []
-        for players in self._likely(logged, usual, list(attempts)):
-            rivals.append(attempts.get(players) or self.replay(self.rules_for(players), logged))
-        return max(rivals, key=_goes_right_until)
-
-    def _likely(self, logged: Logged[AnyMove], usual: int | None, tried: list[int]) -> list[int]:
-        """The numbers of players worth weighing for a game that settles none, the likeliest first."""
-        if usual:
-            return [usual] if self.proves(logged, usual) else [usual, tried[0]]
-        # Beside players with many turns, a name that is seen once may be a slip of the pen.
-        turns = Counter(move.player for move in logged.moves).values()
+    def _without_slips(self, logged: Logged[Move], fewest_tried: int) -> list[int]:
+        """Beside players with many turns, a name that is seen once may be a slip of the pen."""
+        turns = Counter(entry.player for entry in logged.entries).values()
         regulars = sum(count > 2 for count in turns)
-        if regulars in self.sizes and regulars < tried[0] and 2 not in turns:
-            return [*tried, regulars]
-        return tried
+        return [regulars] if regulars in self.sizes and regulars < fewest_tried and 2 not in turns else []
 
 
-def _sound(attempts: dict[int, Replayed]) -> list[int]:
+def _sound(attempts: Attempts) -> list[int]:
     return [players for players, replayed in attempts.items() if replayed.sound]
 
 
@@ -155,41 +116,44 @@ def _goes_right_until(replayed: Replayed) -> tuple[float, int]:
     return first, -len(replayed.problems)
 
 
-def takes_seat(seats: dict[int, str], seat: int, player: str) -> bool:
+def takes_seat(seats: dict[int, str], seat: int, entry: Entry[Any]) -> bool:
     """Whether this is the seat's player. A seat's first turn enters its name in `seats`."""
-    if seat not in seats and player not in seats.values():
-        seats[seat] = player
-    return seats.get(seat) == player
+    if seat not in seats and entry.player not in seats.values() and entry.seat in (None, seat):
+        seats[seat] = entry.player
+    return seats.get(seat) == entry.player
 
 
-def out_of_turn(replayed: Replayed, seat: int, row: int, player: str, verb: str) -> Problem:
+def stated_seats(logged: Logged[Any]) -> dict[int, str]:
+    return {entry.seat: entry.player for entry in reversed(logged.entries) if entry.seat is not None}
+
+
+def out_of_turn(replayed: Replayed, seat: int, entry: Entry[Any], verb: str) -> Problem:
     order = ", ".join(name for _, name in sorted(replayed.seats.items()))
     due = f"it was the turn of {replayed.seat_name(seat)}"
-    if player in replayed.seats.values():
-        return Problem(row, f"{player} {verb} out of turn: {due}. By first turns the seats are {order}.")
-    return Problem(
-        row,
-        f"{player} {verb} out of turn, and has no seat among {order}: {due}. "
-        "Check the spelling, and the number of players.",
+    if entry.player in replayed.seats.values():
+        return entry.problem(f"{entry.player} {verb} out of turn: {due}. By first turns the seats are {order}.")
+    return entry.problem(
+        f"{entry.player} {verb} out of turn, and has no seat among {order}: {due}. "
+        "Check the spelling, and the number of players."
     )
 
 
-def assumptions(games: Sequence[Logged[Move]], replays: Sequence[Replayed], evidence: str) -> list[Note]:
+def assumptions(replays: Sequence[Replayed], evidence: str) -> list[Note]:
     """What was assumed about the number of players. `evidence` is what settles it in a finished game."""
     assumed: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for logged, each in zip(games, replays, strict=True):
-        if not logged.players:
+    for each in replays:
+        if not each.logged.players:
             assumed[each.game.seats, evidence if each.sound else "as the best fit"].append(each.name)
     if not assumed:
         return []
     phrases = []
     for (players, why), names in assumed.items():
-        if len(names) == len(games):
+        if len(names) == len(replays):
             where = "every game"
         else:
             where = f"game {names[0]}" if len(names) == 1 else f"games {first_few(names)}"
         phrases.append(f"{players} players in {where}, {why}")
-    hint = "To set the number of players, give --rule players=N or a players column."
+    hint = f"To set the number of players, give {either('--rule players=N', 'players=N')} or a players column."
     return [Note(f"Assumed {'; '.join(phrases)}.", hint)]
 
 

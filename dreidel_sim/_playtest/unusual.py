@@ -1,27 +1,31 @@
 """Was tonight unusual? What was observed, beside the model's range for that many games."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from .._core.game import Game
 from .._core.statistics import ROUNDING
-from .._core.strategies import Strategy, assign
+from .._core.strategies import Role, Strategy, assign
 from .._output.charts import Dots, Panel, Point, Span
 from .._output.errors import InputError
 from .._output.page import Tone
 from .._output.tables import Row
 from .._output.words import capital, listing, many
-from .check import Request
-from .findings import Listing, Part, Shown
+from .findings import FEWEST, Listing, Part, Request, Shown
 from .misplays import Replayed
-from .ranges import Observable, Range, ranges
+from .ranges import Observable, Range, evenings, ranges
 
 METRIC_COLUMNS = ("metric", "seat", "players", "games", "value", "low", "high", "expected", "verdict")
+_TOO_FEW = "too few games to tell"
+_PER = {"bust_rate": "turns"}  # the metrics that are shares of another
 _QUESTION, _TOPIC = "Was tonight unusual?", "Tonight"
 _WIDEST = 0.2  # a share whose range is wider than this tells little
-_ENOUGH = 100  # games that narrow any share's range to that
+_ENOUGH = 200  # games that narrow any share's range to that
 
 Lineup = tuple[str, ...]  # a strategy for each seat
 Fit = Callable[[Sequence[Replayed]], Mapping[Lineup, int]]  # how many of these games each lineup played
@@ -32,29 +36,52 @@ class Comparison(NamedTuple):
     strategies: Sequence[str]  # what the model played most
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Compared:
-    """One figure of the evening, at one size of table."""
+    """One figure of the evening, at one size of table. It has no range if the model cannot play."""
 
     figure: Observable
     players: int | None
     games: int
     value: float
-    model: Range
+    model: Range | None = None
+
+    @property
+    def is_judged(self) -> bool:
+        """Nothing is said of a seat on a handful of games."""
+        return self.figure.seat is None or self.games >= FEWEST
 
     @property
     def is_outside(self) -> bool:
+        if not (self.model and self.is_judged):
+            return False
         return not self.model.low - ROUNDING <= self.value <= self.model.high + ROUNDING
 
     @property
     def width(self) -> float:
-        return self.model.high - self.model.low
+        return self.model.high - self.model.low if self.model else 0
 
     @property
-    def verdict(self) -> str:
+    def verdict(self) -> str | None:
+        if self.model is None:
+            return None
         if self.is_outside:
             return "unusually low" if self.value < self.model.low else "unusually high"
-        return "too few games to tell" if self.figure.metric.share and self.width > _WIDEST else "usual"
+        return _TOO_FEW if not self.is_judged or (self.figure.metric.share and self.width > _WIDEST) else "usual"
+
+    @property
+    def tonight(self) -> str:
+        return f"{_number(self.value, self.figure.metric.share)} {self.figure.metric.unit}".strip()
+
+    @property
+    def span(self) -> str | None:
+        is_share = self.figure.metric.share
+        return f"{_number(self.model.low, is_share)} to {_number(self.model.high, is_share)}" if self.model else None
+
+    def row(self) -> Row:
+        row: dict[str, Any] = dict.fromkeys(METRIC_COLUMNS) | (self.model._asdict() if self.model else {})
+        row.update(metric=self.figure.metric.name, seat=self.figure.seat, players=self.players, games=self.games)
+        return row | {"value": self.value, "verdict": self.verdict}
 
     def name(self, with_players: bool) -> str:
         name = self.figure.metric.words
@@ -70,13 +97,8 @@ class _Seated(NamedTuple):
     wording: str
 
 
-def compare(
-    replays: Sequence[Replayed], request: Request, fit: Fit | None = None, per: Mapping[str, str] | None = None
-) -> Comparison:
-    """Games that were unfinished or misplayed are left out. Each number of players has its own model.
-
-    `per` names the metrics that are shares of another, as `{"bust_rate": "turns"}`.
-    """
+def compare(replays: Sequence[Replayed], request: Request, fit: Fit | None) -> Comparison:
+    """Games that were unfinished or misplayed are left out. Each number of players has its own model."""
     largest = max((each.game for each in replays), key=lambda game: game.seats)
     given = largest.bind(request.strategies).strategies if request.strategies else ()
     tables: dict[int, list[Replayed]] = defaultdict(list)
@@ -87,45 +109,49 @@ def compare(
         answer = "There are too few games to tell: none was played to its end with no problem."
         return Comparison(Part(question=_QUESTION, topic=_TOPIC, answer=answer), given)
 
-    rows, compared, details, used = [], [], [], Counter[_Seated]()
+    compared, modelled, values, refusals, used = [], [], [], [], Counter[_Seated]()
     for seats, games in sorted(tables.items()):
-        game = games[0].game
+        game, observed = games[0].game, _observed(games)
         lineups = _lineups(games, request, fit)
         for strategies, count in lineups:
             used[_seated(game, strategies)] += count
-        observed = _observed(games, per or {})
-        model: Sequence[Range | None]
+        own = [_Compared(figure, seats if seats > 1 else None, len(games), observed[figure]) for figure in observed]
+        compared += own
         try:
-            evening = [(game.bind(strategies), count) for strategies, count in lineups]
-            model = ranges(evening, list(observed), request.seed)
-        except InputError as endless:
+            matches = [(game.bind(strategies), count) for strategies, count in lineups]
+            values += list(evenings(matches, list(observed), np.random.SeedSequence(request.seed, spawn_key=[seats])))
+            modelled += own
+        except InputError as refusal:
             if request.strategies:
                 raise
-            details.append(f"The model gives no range. {endless}")
-            model = [None] * len(observed)
-        players = seats if seats > 1 else None
-        for (figure, value), span in zip(observed.items(), model, strict=True):
-            row: dict[str, Any] = dict.fromkeys(METRIC_COLUMNS)
-            row.update(metric=figure.metric.name, seat=figure.seat, players=players, games=len(games), value=value)
-            if span:
-                compared.append(_Compared(figure, players, len(games), value, span))
-                row.update(span._asdict(), verdict=compared[-1].verdict)
-            rows.append(row)
+            refusals.append(f"The model gives no range. {refusal}")
+    if modelled:
+        for figure, span in zip(modelled, ranges(np.array(values), [each.is_judged for each in modelled]), strict=True):
+            figure.model = span
 
-    word, tone, answer = _answer(compared)
-    details += _details(compared, used, left_out=sum(not each.sound for each in replays))
+    judged = [each for each in modelled if each.is_judged]
+    word, tone, answer = _answer(judged, every_seat=len(judged) == len(modelled))
     part = Part(
         question=_QUESTION,
         topic=_TOPIC,
         word=word,
         tone=tone,
         answer=answer,
-        details=details,
-        hints=_strategies_as_typed(used, bool(request.strategies)),
-        listings=[Listing("metrics", METRIC_COLUMNS, rows, _shown(largest, mixed=len(tables) > 1))],
-        panels=_panels(compared),
+        details=refusals + (_details(judged, used, sum(not each.sound for each in replays)) if judged else []),
+        hints=_strategies_as_typed(used, bool(request.strategies)) if judged else [],
+        listings=[_listing(compared)],
+        panels=_panels(judged),
     )
     return Comparison(part, used.most_common(1)[0][0].labels)
+
+
+def bot_strategy(role: Role, label: str) -> str | None:
+    """A bot's strategy, if it is a built-in one. A log may come from anyone, so no file that it names is loaded."""
+    written = re.fullmatch(r"([a-z-]+)(:[\d./]+)?", label)
+    try:
+        return assign("", [role], label)[0].label if written and written[1] in role.names else None
+    except InputError:
+        return None
 
 
 def _lineups(games: Sequence[Replayed], request: Request, fit: Fit | None) -> list[tuple[list[Strategy], int]]:
@@ -150,24 +176,20 @@ def _seated(game: Game, strategies: Sequence[Strategy]) -> _Seated:
     return _Seated(tuple(each.label for each in strategies), wording)
 
 
-def _observed(games: Sequence[Replayed], per: Mapping[str, str]) -> dict[Observable, float]:
+def _observed(games: Sequence[Replayed]) -> dict[Observable, float]:
     """The figures that every game has."""
     metrics = {metric.name: metric for metric in games[0].game.metrics()}
     observed = {}
     for name, seat in games[0].figures:
         if all((name, seat) in each.figures for each in games):
             total = sum(each.figures[name, seat] for each in games)
-            whole = sum(each.figures[per[name], None] for each in games) if name in per else len(games)
-            observed[Observable(metrics[name], seat, per.get(name))] = total / whole
+            whole = sum(each.figures[_PER[name], None] for each in games) if name in _PER else len(games)
+            observed[Observable(metrics[name], seat, _PER.get(name))] = total / whole
     return observed
 
 
 def _number(value: float, is_share: bool) -> str:
     return f"{value:.0%}" if is_share else f"{value:,.1f}"
-
-
-def _span(low: float, high: float, is_share: bool) -> str:
-    return f"{_number(low, is_share)} to {_number(high, is_share)}"
 
 
 def _is_mixed(compared: Sequence[_Compared]) -> bool:
@@ -180,38 +202,34 @@ def _vaguest_share(compared: Sequence[_Compared]) -> _Compared | None:
     return max(shares, key=lambda each: each.width, default=None)
 
 
-def _answer(compared: Sequence[_Compared]) -> tuple[str, Tone, str]:
+def _answer(compared: Sequence[_Compared], every_seat: bool) -> tuple[str, Tone, str]:
     if not compared:
-        return "", "plain", "The model cannot play these rules to an end, so there is no telling."
-    outside = []
-    for each in compared:
-        if each.is_outside:
-            metric = each.figure.metric
-            value = f"{_number(each.value, metric.share)} {metric.unit}".strip()
-            span = _span(each.model.low, each.model.high, metric.share)
-            outside.append(f"the {each.name(_is_mixed(compared))}, {each.verdict} ({value}, against {span})")
+        return "", "plain", "The model cannot play these games, so there is no telling."
+    outside = [
+        f"the {each.name(_is_mixed(compared))}, {each.verdict} ({each.tonight}, against {each.span})"
+        for each in compared
+        if each.is_outside
+    ]
     answer = "Every figure is within the model's range."
     if outside:
         answer = f"Outside the model's range: {'; '.join(outside)}."
-    vaguest = _vaguest_share(compared)
-    most_games = max(each.games for each in compared)
-    if vaguest:
-        answer += f" With {many(vaguest.games, 'game')} there are too few games to tell whether the game is balanced."
-    elif most_games < _ENOUGH / 3:
-        answer += f" With {many(most_games, 'game')} there are too few games to tell much more."
+    games = sum({each.players: each.games for each in compared}.values())
+    if _vaguest_share(compared) or not every_seat:
+        answer += " But there are too few games to tell whether the game is balanced."
+    elif games < 3 * FEWEST:
+        answer += " But there are too few games to tell much more."
     return ("Unusual", "warn", answer) if outside else ("Usual", "good", answer)
 
 
 def _details(compared: Sequence[_Compared], used: Counter[_Seated], left_out: int) -> list[str]:
     details = [
-        "The model's range is where 19 in 20 of its evenings of as many games fall, "
-        "so about one figure in twenty lies outside by chance. Lengths are means for a game."
+        "In 19 of 20 of the model's evenings of as many games, every figure is within its range. "
+        "Lengths are means for a game."
     ]
     vaguest = _vaguest_share(compared)
     if vaguest:
         details.append(
-            f"By chance alone the {vaguest.name(_is_mixed(compared))} runs from "
-            f"{_span(vaguest.model.low, vaguest.model.high, is_share=True)}. "
+            f"By chance alone the {vaguest.name(_is_mixed(compared))} runs from {vaguest.span}. "
             f"It takes about {_ENOUGH} games to see an edge of {100 * _WIDEST / 2:.0f} points."
         )
     for seated, count in used.most_common():
@@ -227,35 +245,32 @@ def _strategies_as_typed(used: Counter[_Seated], given: bool) -> list[str]:
     lineups = []
     for seated, count in used.most_common():
         if seated.labels:
-            labels = " | ".join(seated.labels)
+            labels = " | ".join(seated.labels if len(set(seated.labels)) > 1 else seated.labels[:1])
             lineups.append(labels if len(used) == 1 else f"{labels} in {many(count, 'game')}")
-    source = "as given" if given else "which best fit the players"
-    return [f"The model plays {'; '.join(lineups)}, {source}."] if lineups else []
+    source = ", as given" if given else ""
+    return [f"The model plays {'; '.join(lineups)}{source}."] if lineups else []
 
 
-def _shown(game: Game, mixed: bool) -> Shown:
-    metrics = {metric.name: metric for metric in game.metrics()}
+def _listing(compared: Sequence[_Compared]) -> Listing:
+    by_row = {(each.figure.key, each.players): each for each in compared}
 
-    def figure(row: Row) -> str:
-        words = metrics[row["metric"]].words
-        name = capital(words)
-        if row["seat"]:
-            name += f", seat {row['seat']}"
-        return f"{name} ({row['players']} players)" if mixed else name
+    def of(row: Row) -> _Compared:
+        return by_row[(row["metric"], row["seat"]), row["players"]]
 
-    def tonight(row: Row) -> str:
-        metric = metrics[row["metric"]]
-        return f"{_number(row['value'], metric.share)} {metric.unit}".strip()
-
-    def span(row: Row) -> str | None:
-        return _span(row["low"], row["high"], metrics[row["metric"]].share) if row["verdict"] else None
-
-    return {"Figure": figure, "Tonight": tonight, "Model's range": span, "Verdict": lambda row: row["verdict"]}
+    shown: Shown = {
+        "Figure": lambda row: capital(of(row).name(_is_mixed(compared))),
+        "Tonight": lambda row: of(row).tonight,
+        "Model's range": lambda row: of(row).span,
+        "Verdict": lambda row: row["verdict"],
+    }
+    rows = [each.row() for each in compared]
+    return Listing("metrics", METRIC_COLUMNS, rows, shown, shows=lambda row: of(row).is_judged)
 
 
 def _panels(compared: Sequence[_Compared]) -> list[Panel]:
     bars: dict[Observable, list[Point]] = defaultdict(list)
     for each in compared:
+        assert each.model
         label = f"seat {each.figure.seat}" if each.figure.seat else "all"
         if _is_mixed(compared):
             label += f" of {each.players} players"

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import dreidel_sim as ds
+from dreidel_sim._luck.log import review
 from dreidel_sim._playtest import ranges
 
 
@@ -14,7 +15,13 @@ def logs():
 @pytest.fixture
 def few_evenings(monkeypatch):
     """For tests that do not look at the model's ranges."""
-    monkeypatch.setattr(ranges, "EVENINGS", 5)
+    monkeypatch.setattr(ranges, "BLOCKS", 2)
+
+
+@pytest.fixture
+def no_review(monkeypatch):
+    """For tests that do not look at the players' chances."""
+    monkeypatch.setattr(review, "MOST_GAMES", 0)
 
 
 @pytest.fixture

@@ -5,18 +5,17 @@ import json
 import re
 
 import pytest
-from support import cli, run
+from support import run
 
 import dreidel_sim as ds
-from dreidel_sim._output.page import Page
 
-pytestmark = pytest.mark.usefixtures("few_evenings")
+pytestmark = pytest.mark.usefixtures("few_evenings", "no_review")
 
 
-def test_a_misplay_is_a_finding_not_a_failure(logs):
-    done = cli("playtest", "hells", "--format", "json", logs / "hells.csv")
-    found = json.loads(done.stdout)
-    assert (done.returncode, found["games"], [each["row"] for each in found["problems"]]) == (0, 2, [2])
+def test_a_misplay_is_a_finding_not_a_failure(logs, capsys):
+    status, out, _ = run(capsys, "playtest", "hells", "--format", "json", logs / "hells.csv")
+    found = json.loads(out)
+    assert (status, found["games"], [each["row"] for each in found["problems"]]) == (0, 2, [2])
     assert all(each["low"] <= each["high"] for each in found["metrics"])
 
 
@@ -41,25 +40,19 @@ def test_names_stay_text(tmp_path, capsys):
     assert (tmp_path / "page/metrics.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_log_itself_is_never_overwritten(logs, tmp_path, capsys):
+def test_the_log_itself_is_never_lost(logs, tmp_path, capsys):
     log = tmp_path / "results.csv"
     log.write_bytes(before := (logs / "traps.csv").read_bytes())
-    for flags in (["--out", tmp_path], ["--template"]):
-        assert run(capsys, "playtest", "traps", log, *flags)[0] == 2
-    assert log.read_bytes() == before and list(tmp_path.iterdir()) == [log]
+    assert run(capsys, "playtest", "traps", log, "--template")[0] == 2
+    assert log.read_bytes() == before
+    status, _, err = run(capsys, "playtest", "traps", log, "--out", tmp_path, "--overwrite")
+    assert status == 0 and "results.kept.csv" in err
+    assert (tmp_path / "results.kept.csv").read_bytes() == before
 
 
-def test_a_report_is_not_replaced_unasked(logs, tmp_path, capsys):
-    command = ("playtest", "traps", logs / "traps.csv", "--out", tmp_path)
-    assert run(capsys, *command)[0] == run(capsys, *command)[0] == 0  # it may replace its own page
-    (tmp_path / "index.html").write_bytes(report := Page("A report").html())
-    status, _, err = run(capsys, *command)
-    assert status == 2 and "--overwrite" in err
-    with pytest.raises(ds.InputError, match="would replace it"):
-        ds.playtest("traps", logs / "traps.csv").save(tmp_path)
-    assert (tmp_path / "index.html").read_bytes() == report
-    assert run(capsys, *command, "--overwrite")[0] == 0
-    assert (tmp_path / "index.html").read_bytes() != report
+def test_a_hebrew_name_alone_runs_right_to_left(check):
+    page = check("dreidel", "game,player,spins,banked / 1,דנה,GGH,4")._repr_html_()
+    assert "><bdi>דנה</bdi> banked 4, but" in page
 
 
 @pytest.mark.parametrize(
@@ -82,7 +75,7 @@ def test_a_variant_file_is_a_game(check, tmp_path):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
-@pytest.mark.parametrize("kind", ["dreidel", "traps", "hells", "spins"])
+@pytest.mark.parametrize("kind", ["dreidel", "traps", "hells", "spins", "dice"])
 def test_a_template_lacks_only_its_rows(tmp_path, capsys, kind, suffix):
     assert run(capsys, "playtest", kind, "--template", tmp_path / f"log.{suffix}")[0] == 0
     status, _, err = run(capsys, "playtest", kind, tmp_path / f"log.{suffix}")

@@ -9,8 +9,10 @@ import pytest
 from support import run
 
 import dreidel_sim as ds
+from dreidel_sim._luck.turn.explorer import TurnRules
+from dreidel_sim._luck.turn.size import TurnTooLarge
 
-pytestmark = pytest.mark.usefixtures("few_evenings")
+pytestmark = pytest.mark.usefixtures("few_evenings", "no_review")
 ROLLED, BANKED = "game,player,rolls,banked / ", "game,player,banked / "
 
 
@@ -163,6 +165,23 @@ def test_ways_to_write_the_dice(check, rolls):
     assert found.problems.empty and found.totals["rolls"] == 2
 
 
+@pytest.mark.parametrize(
+    "cell", ["04/05/2003", "4/5/03", "2003-04-05", "04.05.2003", "5-Apr", "Apr-05", "05. Apr", "4.53626E+11"]
+)
+def test_rolls_that_a_spreadsheet_converted_are_no_misplay(check, cell):
+    with pytest.raises(ds.InputError, match=r"row 2, column C \(rolls\).* by the spreadsheet"):
+        check(pig, f"{ROLLED}1,A,{cell},12 / 1,B,6 2 1,bust")
+
+
+def test_a_logs_own_dice_are_tested(check):
+    rolls = ["6 6", "6 5", "6 6", "2 6", "6 6", "6 3", "6 6", "6 4"]
+    found = check(pig, "game,player,rolls / " + " / ".join(f"{game},A,{row}" for game, row in enumerate(rolls)))
+    assert list(found.faces.dropna(subset="face")["count"]) == [0, 1, 1, 1, 1, 12]
+    assert "The die is not fair: 6 came up on 75% of 16 rolls" in str(found)
+    faces = check(thieves, ROLLED + "1,A,CCPT,bust 1").faces.dropna(subset="face")
+    assert list(faces.expected) == [0.5, 0.25, 0.25] and list(faces["count"]) == [2, 1, 1]
+
+
 def test_the_dice_that_follow_tell_which_pick_was_taken(check, played):
     assert check(three_dice, ROLLED + "1,A,125 13,400 / 1,B,125 1,450").problems.empty
     assert check(three_dice, ROLLED + '1,A,111 111,"1,200"').problems.empty
@@ -196,6 +215,102 @@ def test_one_slip_does_not_make_a_player_waver(check):
     rows = ["4 4 2,10", "5 5,10", "3 3 3 2,11", "6 3 4,13", "2 2 5 6,15", "4 5 3,12", "6 2 2,10", "3,3"]
     log = ROLLED + " / ".join(f"{game},A,{row}" for game, row in enumerate(rows))
     assert list(check(pig, log).players.strategy) == ["threshold:10"]
+
+
+class Shielded(NamedTuple):
+    winnings: int = 0
+    shield: bool = True
+
+
+@ds.push_your_luck(players=2, target=20, player_keeps=("shield",))
+def shield_pig(turn: Shielded, dice):
+    roll = dice.roll(6)
+    if roll > 1:
+        return turn._replace(winnings=turn.winnings + roll)
+    return [ds.Bust(), turn._replace(shield=False)] if turn.shield and turn.winnings else ds.Bust()
+
+
+class Scored(NamedTuple):
+    winnings: int = 0
+    score: int = 0
+
+
+@ds.push_your_luck(players=2, target=20, last_turn=True)
+def two_dice_pig(turn: Scored, dice):
+    low, high = dice.pool(2, 6)
+    if high == 1:
+        return ds.Bust(keep=-turn.score)
+    return ds.Bust() if low == 1 else turn._replace(winnings=turn.winnings + low + high)
+
+
+class Leftover(NamedTuple):
+    winnings: int = 0
+    strikes: int = 0
+
+
+@ds.push_your_luck(players=3, laps=2, limit=6, table_keeps=("strikes",))
+def leftovers(turn: Leftover, dice):
+    if dice.roll(["Hit", "Strike"]) == "Hit":
+        return turn._replace(winnings=turn.winnings + 2)
+    return turn._replace(strikes=turn.strikes + 1) if turn.strikes < 2 else ds.Bust(strikes=0)
+
+
+@ds.push_your_luck(players=2, laps=1, limit=10)
+def limit_pick(turn: Points, dice):
+    return ds.Bank(50) if turn.winnings else [Points(10), Points(1)]
+
+
+@pytest.mark.parametrize("game", [shield_pig, two_dice_pig, leftovers], ids=lambda game: game.name)
+def test_logs_of_games_that_remember_and_see_the_table_pass(check, played, game):
+    trace, log = ds.trace(game, "wavering:6", n=25, seed=1), played(game, "wavering:6", n=25)
+    for columns in (["rolls", "banked"], ["banked"]):
+        found = check(game, log[["game", "player", *columns]].to_csv(), players=game.seats)
+        assert list(found.problems.message) == []
+        assert list(found.results.winner) == winners_of(trace)
+
+
+@pytest.mark.parametrize(
+    ("game", "log", "message"),
+    [
+        (shield_pig, ROLLED + "1,A,4 1 3,7 / 1,B,2 1 2,4 / 1,A,5 1 2,7", "went on after a bust"),
+        (leftovers, ROLLED + "1,A,SHS,2 / 1,B,HS,2", "the turn busts at roll 2"),
+        (two_dice_pig, ROLLED + "1,A,45,9 / 1,B,12,bust / 1,A,11,bust -5", "it should be -9"),
+        (two_dice_pig, BANKED + "1,A,9 / 1,B,bust 0 / 1,A,-5", "no rolls can win"),
+        (two_dice_pig, BANKED + "1,A,24 / 1,B,8 / 1,A,4", "after the game was over"),
+        (limit_pick, BANKED + "1,A,10 / 1,B,50", "the nearest amount is 10"),
+    ],
+)
+def test_misplays_of_kept_fields_losses_last_turns_and_limits(check, game, log, message):
+    found = check(game, log)
+    assert list(found.problems.row) == [log.count(" / ") + 1]
+    assert message in found.problems.message[0]
+
+
+@pytest.mark.parametrize("loss", ["-9", "−9", "(9)", "bust -9", "bust (-9)", "'-9"])
+def test_ways_to_write_a_loss(check, loss):
+    found = check(two_dice_pig, f"{ROLLED}1,A,45,9 / 1,B,23,5 / 1,A,11,{loss}")
+    assert found.problems.empty and found.results.scores[0] == "A 0, B 5"
+
+
+def test_amounts_alone_own_up_to_the_kept_fields_that_they_hide(check):
+    found = check(shield_pig, "Round,A,B / 1,9, / 2,12,")
+    assert list(found.results.winner) == ["A"]
+    assert any("do not show shield" in note and "not checked" in note for note in found.notes)
+
+
+def test_a_turn_too_large_to_explore_is_checked_as_far_as_it_can_be(check, monkeypatch):
+    @ds.push_your_luck(players=2, laps=1)
+    def endless(turn: Points, dice):
+        roll = dice.roll(6)
+        return ds.Bust() if roll == 1 else Points(turn.winnings + roll)
+
+    def too_large(self, opening):
+        raise TurnTooLarge("It is too large.")
+
+    monkeypatch.setattr(TurnRules, "graph", too_large)
+    assert "these rolls win 9" in check(endless, ROLLED + "1,A,4 5,8").problems.message[0]
+    found = check(endless, BANKED + "1,A,1 / 1,B,bust")
+    assert list(found.results.winner) == ["A"] and "not checked that each amount can be won" in str(found)
 
 
 def test_a_designers_game_on_the_command_line(tmp_path, capsys, monkeypatch):

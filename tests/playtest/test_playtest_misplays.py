@@ -8,7 +8,7 @@ import dreidel_sim as ds
 from dreidel_sim._games.hells import rules
 from dreidel_sim._games.hells.log.candidates import Codes
 
-pytestmark = pytest.mark.usefixtures("few_evenings")
+pytestmark = pytest.mark.usefixtures("few_evenings", "no_review")
 SPUN, BANKED = "game,player,spins,banked / ", "game,player,banked / "
 GUESSED = "game,secret,guess,devils,demons / "
 

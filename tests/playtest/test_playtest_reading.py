@@ -10,7 +10,7 @@ from openpyxl import Workbook
 import dreidel_sim as ds
 from dreidel_sim._playtest.reading import sheets
 
-pytestmark = pytest.mark.usefixtures("few_evenings")
+pytestmark = pytest.mark.usefixtures("few_evenings", "no_review")
 HEAD = "game,player,spins,banked / "
 
 
@@ -26,7 +26,12 @@ def workbook(**tables):
 
 
 def essence(found):
-    return found.totals, found.metrics.to_csv(), found.results.drop(columns="row").to_csv(), len(found.problems)
+    return (
+        found.totals,
+        found.metrics.to_csv(),
+        found.results.drop(columns=["row", "file"]).to_csv(),
+        len(found.problems),
+    )
 
 
 def test_the_spreadsheet_sample_is_the_clean_one(logs):
@@ -77,7 +82,7 @@ def test_code_pages_are_told_from_the_names_and_owned_up_to(check, names, page):
     log = "game,player,banked\n" + "".join(f"1,{name},4\n" for name in names.split(","))
     found = check("dreidel", log.encode(page))
     assert list(found.players.player) == names.split(",")
-    assert "code page" in found.notes[0] and "--encoding" in found.notes[0]
+    assert "code page" in found.notes[0] and "encoding=" in found.notes[0]
 
 
 def test_one_name_typed_three_ways_is_one_player(check):
@@ -96,7 +101,7 @@ def test_an_encoding_can_be_given(check):
 
 def test_an_error_names_the_code_page_that_was_assumed(check):
     tally = "face,count\nנ,10\nג,20\nה,30\nש,40\nX,1\n"
-    with pytest.raises(ds.InputError, match=r"(?s)is not a face.*code page \w+ was assumed.*--encoding"):
+    with pytest.raises(ds.InputError, match=r"(?s)is not a face.*code page \w+ was assumed.*encoding="):
         check("spins", tally.encode("cp1255"))
     with pytest.raises(ds.InputError, match="is not a face") as refusal:
         check("spins", tally.encode())
@@ -116,7 +121,7 @@ def test_a_workbook_turns_codes_and_rolls_into_numbers(check):
 
 def test_several_sheets_need_a_choice(check):
     tally = workbook(Wood=[["face", "count"], ["Nun", 3]], Clay=[["face", "count"], ["Hey", 5]])
-    with pytest.raises(ds.InputError, match=r"'Wood', 'Clay'.*--sheet"):
+    with pytest.raises(ds.InputError, match=r"'Wood', 'Clay'.*sheet="):
         check("spins", tally)
     assert check("spins", tally, sheet="clay").totals == {"spins": 5}
 
@@ -147,7 +152,7 @@ def test_rows_are_counted_as_a_spreadsheet_does(check):
         ("dreidel", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "not a text file"),
         ("dreidel", b"PK\x03\x04 broken", "damaged"),
         ("traps", HEAD + "1,A,GGH,3", "row 1: the header has no column 'roll'"),
-        ("traps", "game,player,roll / 1,A,101", r"row 2, column C \(roll\).*--rule die="),
+        ("traps", "game,player,roll / 1,A,101", r"row 2, column C \(roll\).*die=N"),
         ("traps", workbook(L=[["game", "player", "roll"], [1, "A", datetime.date(2024, 1, 2)]]), "row 2.*a date"),
         ("traps", workbook(L=[["game", "player", "roll"], [1, "A", 5], ["=A2+1", "A", 5]]), "row 3.*a formula"),
         ("hells", "game,secret,guess,devils,demons / 1,1234,123,0,0", r"row 2, column C \(guess\)"),

@@ -2,12 +2,15 @@
 
 from itertools import product
 
+import numpy as np
 import pytest
 from scipy import stats
 
 import dreidel_sim as ds
-from dreidel_sim._games.dreidel.log.fairness import chi_square, p_value
-from dreidel_sim._playtest.ranges import Observable, ranges
+from dreidel_sim._playtest import ranges
+from dreidel_sim._playtest.dice.fairness import p_value
+
+pytestmark = pytest.mark.usefixtures("no_review")
 
 
 def test_the_wooden_dreidel_is_not_fair(logs):
@@ -15,46 +18,81 @@ def test_the_wooden_dreidel_is_not_fair(logs):
     values = found.metrics.set_index("metric").value
     assert values.chi_square == pytest.approx(130.33)
     assert values.p_value == pytest.approx(stats.chisquare([302, 109, 255, 134]).pvalue, rel=1e-9, abs=0)
-    assert "not fair" in str(found) and "--rule faces=302/109/255/134" in str(found)
+    assert "not fair" in str(found) and 'faces="302/109/255/134"' in str(found)
 
 
-@pytest.mark.parametrize("counts", [(1, 0, 0, 0), (4, 0, 0, 0), (3, 2, 1, 0), (2, 2, 1, 2)])
-def test_small_tallies_get_an_exact_test(counts):
-    tallies = [[run.count(face) for face in range(4)] for run in product(range(4), repeat=sum(counts))]
-    uneven = sum(chi_square(tally) >= chi_square(counts) - 1e-9 for tally in tallies)
-    assert p_value(counts) == pytest.approx(uneven / len(tallies))
+@pytest.mark.parametrize(
+    ("counts", "weights", "error"),
+    [
+        ((1, 0, 0, 0), (1, 1, 1, 1), 1e-12),
+        ((4, 0, 0, 0), (1, 1, 1, 1), 1e-12),
+        ((3, 2, 1, 0), (1, 1, 1, 1), 1e-12),
+        ((1, 1, 4), (3, 2, 1), 1e-12),
+        ((3, 0, 0, 1, 0, 1), (1, 1, 1, 1, 1, 1), 0.012),  # simulated
+    ],
+)
+def test_small_tallies_do_not_rest_on_the_chi_square_curve(counts, weights, error):
+    chances = np.array(weights) / sum(weights)
+    runs = np.array(list(product(range(len(counts)), repeat=sum(counts))))
+    tallies = (runs[:, :, None] == np.arange(len(counts))).sum(axis=1)
+    expected = sum(counts) * chances
+    uneven = ((tallies - expected) ** 2 / expected).sum(axis=1) >= stats.chisquare(counts, expected).statistic - 1e-9
+    right = chances[runs[uneven]].prod(axis=1).sum()
+    assert p_value(np.array(counts), chances)[0] == pytest.approx(right, abs=error)
 
 
 def test_the_faces_offered_can_always_be_played(check):
-    assert "faces=6/1/1/1" in str(check("spins", "face,count / Nun,5"))
+    assert "6/1/1/1" in str(check("spins", "face,count / Nun,5"))
 
 
-@pytest.mark.parametrize("games", [12, 400])
-def test_ranges_hold_nineteen_evenings_in_twenty(games):
-    game, lineup = ds.Dreidel(players=3), ["threshold:3", "threshold:5", "threshold:8"]
-    metrics = {metric.name: metric for metric in game.metrics()}
-    figures = [
-        Observable(metrics["turns"]),
-        Observable(metrics["bust_rate"], per="turns"),
-        Observable(metrics["win_share"], seat=1),
-    ]
-    model = ranges([(game.bind(lineup), games)], figures, seed=1)
-    evenings = [ds.simulate(game, lineup, n=games, seed=seed, threads=1) for seed in range(100, 500)]
-    for figure, span in zip(figures, model, strict=True):
-        inside = [span.low <= evening.estimate(*figure.key).value <= span.high for evening in evenings]
-        assert 0.915 < sum(inside) / len(inside) < 0.995
+@pytest.mark.parametrize(
+    ("game", "lineup", "games"),
+    [
+        (ds.Dreidel(players=3), ["threshold:3", "threshold:5", "threshold:8"], 3),
+        (ds.Dreidel(players=6, ante=2), "wavering:4", 20),
+        (ds.Dreidel(players=2), "wavering:6", 130),
+        (ds.Traps(players=4), None, 12),
+    ],
+    ids=["3 games", "6 seats", "130 games", "traps"],
+)
+def test_one_of_the_models_own_evenings_in_twenty_is_unusual(check, played, game, lineup, games):
+    """The ranges do not depend on the evening, so those of one log are held against 1,500 fresh ones."""
+    found = check(game, played(game, lineup, n=games).to_csv(), lineup, players=game.seats)
+    judged = found.metrics if games >= 10 else found.metrics[found.metrics.seat.isna()]
+    keys = [(row.metric, row.seat if row.metric == "win_share" else None) for row in judged.itertuples()]
+    match, halt, outside = game.bind(lineup), np.zeros(1, np.int64), 0
+    for seed in np.random.SeedSequence(7).spawn(1500):
+        evidence = match.evidence(match.run_block(seed, games, halt), games)
+        values = np.array([evidence[key].estimate().value for key in keys])
+        outside += ((values < judged.low - 1e-9) | (values > judged.high + 1e-9)).any()
+    assert 0.03 < outside / 1500 < 0.07
 
 
-def test_six_games_prove_no_imbalance(logs):
+def test_the_ranges_of_many_figures_hold_together():
+    values = np.random.default_rng(1).normal(size=(30, 40_000))
+    _, lows, highs = np.array(ranges.ranges(values[:, :20_000], [True] * 30)).T
+    outside = ((lows > values[:, 20_000:].T) | (highs < values[:, 20_000:].T)).any(axis=1)
+    assert outside.mean() == pytest.approx(0.05, abs=0.006)
+
+
+def test_nothing_is_said_of_a_player_or_a_seat_on_a_handful(check, few_evenings):
+    found = check(ds.Dreidel(players=10), "game,player,spins / 1,A,NNN / 1,B,GGG GGG GGG / 2,A,NNN / 2,B,GGG GGG GGG")
+    assert found.players.strategy.isna().all() and found.players.threshold.isna().all() and not found.flags
+    assert set(found.metrics.query("metric == 'win_share'").verdict) == {"too few games to tell"}
+    assert "A banks at" not in str(found) and "seat 2" not in str(found)
+
+
+def test_six_games_prove_no_imbalance(logs, few_evenings):
     found = ds.playtest("dreidel", logs / "dreidel.csv")
     assert set(found.metrics.query("metric == 'win_share'").verdict) == {"too few games to tell"}
     assert found.strategies == ("threshold:3", "threshold:5", "threshold:6")
     assert found.to_json() == ds.playtest("dreidel", logs / "dreidel.csv").to_json()
 
 
-def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played):
+def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played, monkeypatch):
+    monkeypatch.setattr(ranges, "BLOCKS", 300)
     game, lineup = ds.Dreidel(players=3), ["threshold:2", "threshold:5", "threshold:9"]
-    log = played(game, lineup, n=300)
+    log = played(game, lineup, n=200)
     found = check(game, log.to_csv())
     assert list(found.players.threshold) == [2, 5, 9] and not found.players.misfits.any()
     assert set(found.metrics.verdict) == {"usual"}
@@ -63,7 +101,7 @@ def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played):
 
 
 @pytest.mark.parametrize("strategy", ["threshold:2", "best-ev"])
-def test_gelt_given_up_is_the_gap_to_best_play(check, played, strategy):
+def test_gelt_given_up_is_the_gap_to_best_play(check, played, strategy, few_evenings):
     game, turn = ds.Dreidel(players=2), ds.DreidelTurn(pot=10)
     openings = played(game, strategy, n=1500).groupby("game").head(1)
     best, own = (ds.solve(turn, each).estimate("banked").value for each in ("best-ev", strategy))

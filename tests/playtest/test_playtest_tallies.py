@@ -77,7 +77,7 @@ def test_forms_of_two_dreidels(check, content):
     assert counts(check("spins", content)) == {"Wood": [2, 0, 1, 0], "Clay": [0, 3, 0, 1]}
 
 
-def test_a_games_log_can_name_its_dreidels(check, few_evenings):
+def test_a_games_log_can_name_its_dreidels(check, few_evenings, no_review):
     faces = check("dreidel", "game,player,spins,dreidel / 1,A,NNH,Wood / 1,B,SSS,Clay / 1,A,NNN,Wood").faces
     assert list(faces.query("metric == 'nun_share'")[["dreidel", "count"]].itertuples(index=False)) == [
         ("Wood", 5),
@@ -104,3 +104,64 @@ def test_a_games_log_can_name_its_dreidels(check, few_evenings):
 def test_what_cannot_be_read_is_named(check, content, message):
     with pytest.raises(ds.InputError, match=message):
         check("spins", content)
+
+
+def rolled(found):
+    faces = found.metrics.dropna(subset="face").fillna({"die": ""})
+    return {name: dict(zip(rows.face, rows["count"], strict=True)) for name, rows in faces.groupby("die", sort=False)}
+
+
+def test_a_numbered_die(logs):
+    found = ds.playtest("dice", logs / "d6.csv")
+    values = found.metrics.set_index("metric").value
+    assert (values.chi_square, values.p_value) == pytest.approx((10.52, 0.0618), abs=5e-5)
+    assert found.totals == {"rolls": 1500} and "No sign of bias" in str(found)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "face,count / 1,3 / 2,1 / 3,0 / 4,2",
+        "Our d4 / Roll;Times / 4;2 / 1;3 / 2;1 / Total;6",
+        "Pips,Frequency / 1,3 / 2,1 / 3,0 / 4,2",
+        "Die,Count / 1,3 / 2,1 / 3,0 / 4,2",
+        "1,2,3,4 / 3,1,0,2",
+        "Date,1s,2s,3s,4s,Total / 26 Dec,2,1,0,0,3 / 27 Dec,1,0,0,2,3",
+        "roll / 1 / 4 / 1 / 2 / 4 / 1",
+        "1 / 4 / 1 / 2 / 4 / 1",
+        "4,1,1 / 2,4,1",
+        "rolls / 1 4 1 / 2 4 1",
+        "roll,result / 1,1 / 2,4 / 3,1 / 4,2 / 5,4 / 6,1",
+    ],
+)
+def test_forms_of_one_die(check, content):
+    assert rolled(check("dice", content)) == {"": {"1": 3, "2": 1, "3": 0, "4": 2}}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "die,face,count / Red,1,2 / ,2,0 / ,3,1 / Blue,1,0 / ,2,1 / ,3,2",
+        "face,Red,Blue / 1,2,0 / 2,0,1 / 3,1,2",
+        "die,1,2,3 / Red,2,0,1 / Blue,0,1,2",
+        "Red,Blue / 1,3 / 3,2 / 1,3",
+    ],
+)
+def test_forms_of_two_dice(check, content):
+    assert rolled(check("dice", content)) == {"Red": {"1": 2, "2": 0, "3": 1}, "Blue": {"1": 0, "2": 1, "3": 2}}
+
+
+def test_the_sides_of_a_die_can_be_given(check):
+    tally = "face,count / Brain,150 / Feet,100 / Shot,50"
+    assert "is not fair" in str(check("dice", tally))
+    found = check("dice", tally, sides="brain/brain/brain/feet/feet/shot")
+    assert found.metrics.set_index("metric").value.chi_square == pytest.approx(0)
+    assert list(rolled(check("dice", "roll / 1 / 3", sides=20))[""].values()) == [1, 0, 1] + [0] * 17
+    with pytest.raises(ds.InputError, match="has the face '7'"):
+        check("dice", "roll / 1 / 7", sides=6)
+
+
+@pytest.mark.parametrize("content", ["1,235 / 2,248 / 3,246", "Roll,Red,Blue / 1,4,6 / 2,3,3 / 3,6,1"])
+def test_a_tally_is_not_guessed_from_a_numbered_list(check, content):
+    with pytest.raises(ds.InputError, match="a tally of faces, or a numbered list"):
+        check("dice", content)

@@ -1,5 +1,6 @@
 """Dreidel-to-Go as the engine's first game: whole, and one turn alone."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -96,11 +97,11 @@ class Dreidel(_Shared, TableOptions, TableGame):
         return DreidelTurn(pot=self.full_pot, limit=self.turn_limit, **rules).with_rules(**changes)
 
     def log_check(self) -> "LogCheck":
-        from .log.check import DreidelLog  # late, as only `playtest` needs it
+        from .log import DreidelLog  # late, as only `playtest` needs it
 
         return DreidelLog(self)
 
-    def tally_check(self) -> "LogCheck":
-        from .log.tally import TallyCheck
+    def tally_check(self, rules: Mapping[str, Any]) -> "LogCheck":
+        from .log import SpinsCheck
 
-        return TallyCheck()
+        return SpinsCheck(rules)

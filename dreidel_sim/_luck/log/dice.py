@@ -3,14 +3,22 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._output.errors import InputError
 from ..turn.dice import Refused, TypedDice, in_pool_order
 
-BREAK = "/"  # among a row's words, where one throw of several dice ends
+BREAK = " / "  # among a row's words, which hold no spaces: where one throw of several dice ends
 
 Draws = tuple[str, ...]
+
+
+class Fall(NamedTuple):
+    """One die, and how it fell."""
+
+    faces: tuple[str, ...]
+    chances: tuple[float, ...]
+    face: str
 
 
 class CannotBeDrawn(InputError):
@@ -22,10 +30,14 @@ class WrittenDice(TypedDice):
 
     def __init__(self, words: Draws) -> None:
         self._left = deque(words)
+        self.falls: list[Fall] = []
+        self._last_pool = 0  # its number of dice, while it is the latest draw
         super().__init__(iter(self._next_word, None))
 
-    @property
-    def left(self) -> Draws:
+    def words_left(self) -> Draws:
+        """Once the call is over. Where a row marks its throws, a pool uses one up. That tells which dice were kept."""
+        if self._last_pool and BREAK in self._left and self._left[0] != BREAK:
+            raise _wrong_size(self._last_pool)
         self._skip_breaks()
         return tuple(self._left)
 
@@ -38,6 +50,7 @@ class WrittenDice(TypedDice):
 
     def _pick(self, faces: Sequence[Any], chances: Sequence[float]) -> int:
         self._skip_breaks()
+        self._last_pool = 0
         if self._left:
             self._spell_out(faces)
         try:
@@ -45,7 +58,8 @@ class WrittenDice(TypedDice):
         except Refused as no_such_face:
             raise Refused(CannotBeDrawn(str(no_such_face.args[0]))) from None
         for index, chance in enumerate(chances):
-            if chance and faces[index] == face:
+            if chance and str(faces[index]) == str(face):
+                self.falls.append(Fall(tuple(map(str, faces)), tuple(chances), str(face)))
                 return index
         raise Refused(CannotBeDrawn(f"{face} has no chance of coming up."))
 
@@ -68,16 +82,14 @@ class WrittenDice(TypedDice):
         self._left.extendleft(reversed(spelled))
 
     def _pool(self, count: int, faces: Sequence[Any], chances: Sequence[float]) -> tuple[Any, ...]:
-        """Where a row marks its throws, each is one pool. That tells which dice a player kept."""
-        pool: list[Any] = []
+        fell: list[Any] = []
         for _ in range(count):
-            if pool and self._left and self._left[0] == BREAK:
-                raise _wrong_size(count)
-            pool.append(self._draw(faces, chances))
-        if pool and BREAK in self._left and self._left[0] != BREAK:
-            raise _wrong_size(count)
-        return in_pool_order(pool, faces)
+            if fell and self._left and self._left[0] == BREAK:
+                raise Refused(_wrong_size(count))
+            fell.append(self._draw(faces, chances))
+        self._last_pool = count
+        return in_pool_order(fell, faces)
 
 
-def _wrong_size(count: int) -> Refused:
-    return Refused(CannotBeDrawn(f"the throw should be of {count} {'die' if count == 1 else 'dice'}."))
+def _wrong_size(count: int) -> CannotBeDrawn:
+    return CannotBeDrawn(f"the throw should be of {count} {'die' if count == 1 else 'dice'}.")

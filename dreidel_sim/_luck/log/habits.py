@@ -10,12 +10,12 @@ import numpy as np
 
 from ..._core.jit import Array
 from ..._output.tables import Row
-from ..._playtest.findings import Listing, Part, Shown, first_few
+from ..._output.words import listing
+from ..._playtest.findings import FEWEST, Listing, Part, Shown, first_few
 from ..._playtest.misplays import Replayed
-from ..._playtest.unusual import Lineup
+from ..._playtest.unusual import Lineup, bot_strategy
 from ..base import TableGameRules
 from ..players.strategies import Threshold, Wavering, wavering_chance
-from ..turn.explorer import TurnRules
 from ..turn.solver import best_ev
 from .replay import Played
 from .turns import FreeChoice
@@ -48,7 +48,8 @@ class _Counts(NamedTuple):
 
 
 def _count(choices: Iterable[FreeChoice]) -> _Counts:
-    seen = Counter((choice.winnings, choice.banks) for choice in choices)
+    """No threshold is below 0, so winnings that are count as 0."""
+    seen = Counter((max(0, choice.winnings or 0), choice.banks) for choice in choices)
     winnings = sorted({winnings for winnings, _ in seen})
     banks = [seen[each, True] for each in winnings]
     goes_on = [seen[each, False] for each in winnings]
@@ -56,8 +57,12 @@ def _count(choices: Iterable[FreeChoice]) -> _Counts:
 
 
 def fit_habit(choices: Sequence[FreeChoice]) -> Habit | None:
-    """The threshold that the fewest choices go against, and a wavering player if that makes them likelier."""
-    if not choices:
+    """The threshold that the fewest choices go against, and a wavering player if that makes them likelier.
+
+    A handful of choices fits nothing.
+    """
+    choices = [choice for choice in choices if choice.winnings is not None]
+    if len(choices) < FEWEST:
         return None
     winnings, banks, goes_on = _count(choices)
     # misfits[k] is for the thresholds above winnings[k - 1], and up to winnings[k].
@@ -98,38 +103,52 @@ def _log_likelihood(counts: _Counts, chance_of_banking: Array) -> float:
     return float(np.max(np.log(chance) @ counts.banks + np.log(1 - chance) @ counts.goes_on))
 
 
-def _cost(rules: TurnRules, choice: FreeChoice) -> float:
-    """How much more the best option would have banked, on average, than the one taken."""
-    graph = rules.graph(rules.opening(choice.pot))
-    if choice.offer not in graph.choice_of:  # the player had gone on where the model stops
-        return 0.0
-    values = best_ev(graph).values[graph.options(graph.choice_of[choice.offer])]
-    return round(float(values.max() - values[choice.option]), 10)
+def _fit(turns: Iterable[Played]) -> Habit | None:
+    return fit_habit([choice for played in turns for choice in played.way.choices])
+
+
+def _cost(played: Played) -> float | None:
+    """How much more the best options would have banked, on average, than those taken."""
+    graph = played.start.graph()
+    if graph is None:
+        return None
+    cost = 0.0
+    for choice in played.way.choices:
+        if choice.offer and choice.offer in graph.choice_of:  # not if the player went on where the model stops
+            values = best_ev(graph).values[graph.options(graph.choice_of[choice.offer])]
+            cost += round(float(values.max() - values[choice.option]), 10)
+    return cost
 
 
 class Habits:
+    """Bots are left out, except that the model must play them too."""
+
     def __init__(self, game: TableGameRules, replays: Sequence[Replayed]) -> None:
         self.game, self.words = game, game.words
-        self._turns: dict[str, list[tuple[TurnRules, Played]]] = defaultdict(list)
+        self._turns: dict[str, list[Played]] = defaultdict(list)
         for each in replays:
-            assert isinstance(each.game, TableGameRules)
-            rules = each.game.turn_rules
             for played in each.moves:
-                self._turns[played.turn.player].append((rules, played))
-        self._habits = {name: self._fit([name]) for name in self._turns}
-
-    def _fit(self, names: Iterable[str]) -> Habit | None:
-        return fit_habit([choice for name in names for _, played in self._turns[name] for choice in played.way.choices])
+                if not played.entry.bot:
+                    self._turns[played.entry.player].append(played)
+        self._habits = {name: _fit(turns) for name, turns in self._turns.items()}
+        self.shared = _fit(played for turns in self._turns.values() for played in turns)
 
     def lineups(self, games: Sequence[Replayed]) -> Mapping[Lineup, int]:
         """Each player's own strategy; or, with many seatings, one for all who sat in a seat."""
-        shared = self._fit(self._turns)
+        role, seats = self.game.roles()[0], range(games[0].game.seats)
+        bots: dict[str, list[Played]] = defaultdict(list)
+        for each in games:
+            for played in each.moves:
+                bots[played.entry.bot].append(played)
 
         def strategy(habit: Habit | None) -> str:
-            habit = habit or shared
-            return habit.strategy if habit else self.game.roles()[0].default
+            habit = habit or self.shared
+            return habit.strategy if habit else role.default
 
-        seats = range(games[0].game.seats)
+        @cache
+        def strategy_of(name: str, bot: str) -> str:
+            return (bot_strategy(role, bot) or strategy(_fit(bots[bot]))) if bot else strategy(self._habits.get(name))
+
         everyone = {name for each in games for name in each.seats.values()}
         lineups = Counter[Lineup]()
         for each in games:
@@ -137,35 +156,40 @@ class Habits:
             missing = everyone - set(each.seats.values())
             absent = missing.pop() if len(missing) == 1 and len(everyone) == len(seats) else ""
             names = [each.seats.get(seat, absent) for seat in seats]
-            lineups[tuple(strategy(self._habits.get(name)) for name in names)] += 1
+            bot_of = {entry.player: entry.bot for entry in each.logged.entries}
+            lineups[tuple(strategy_of(name, bot_of.get(name, "")) for name in names)] += 1
         if len(lineups) <= _MOST_LINEUPS:
             return lineups
-        sitters = [{each.seats[seat] for each in games if seat in each.seats} for seat in seats]
-        return {tuple(strategy(self._fit(names)) for names in sitters): len(games)}
+        by_seat = ((played for each in games for played in each.moves if played.table.seat == seat) for seat in seats)
+        return {tuple(strategy(_fit(turns)) for turns in by_seat): len(games)}
 
     def part(self) -> Part:
         rows = self._rows()
         question, topic = "How did people play?", "Players"
-        listings = [Listing("players", self._columns(), rows, self._shown())]
-        if not rows:
-            answer = "No turn was played before a misplay, so there is nothing to go by."
+        listings = [Listing("players", self._columns(), rows, self._shown(), shows=lambda row: bool(row["strategy"]))]
+        fitted = [row for row in rows if row["strategy"]]
+        if not fitted:
+            answer = f"There are too few choices to tell. It takes at least {FEWEST} by one person."
             return Part(question=question, topic=topic, answer=answer, listings=listings)
         score, draws = self.words
         details = [
             "A player banks at the amount that the fewest of their choices go against. One who wavers sometimes banks "
             "sooner and sometimes later. Turns from a game's first misplay on are left out."
         ]
-        if any(row["given_up_per_turn"] is not None for row in rows):
+        if any(row["given_up_per_turn"] is not None for row in fitted):
             details.append(
                 f"What a player gave up is how many more {score} the best choices would have won, on average, in the "
                 f"same turns. The luck of the {draws} has no part in it, nor has the race to win."
             )
-        else:
+        if not any(played.entry.move.draws for turns in self._turns.values() for played in turns):
             details.append(
                 "Amounts alone show where a player stopped but not where they went on, so a player may bank at less "
                 f"than is shown, and what they gave up cannot be told. Write the {draws} down to get it."
             )
-        answer = first_few([self._sentence(row) for row in rows], joint=" ")
+        answer = first_few([self._sentence(row) for row in fitted], joint=" ")
+        others = [row["player"] for row in rows if not row["strategy"]]
+        if others:
+            answer += f" {listing(others) if len(others) < 4 else 'The others'} made too few choices to tell."
         return Part(question=question, topic=topic, answer=answer, details=details, listings=listings)
 
     def _columns(self) -> list[str]:
@@ -174,19 +198,18 @@ class Habits:
         return ["player", "turns", "choices", *fit, *cost, "wavering", "strategy"]
 
     def _rows(self) -> list[Row]:
-        cost = cache(_cost)
         rows: list[Row] = []
         for name, turns in self._turns.items():
             row: dict[str, Any] = dict.fromkeys(self._columns())
-            row.update(player=name, turns=len(turns), choices=sum(len(played.way.choices) for _, played in turns))
+            row.update(player=name, turns=len(turns), choices=sum(len(played.way.choices) for played in turns))
             habit = self._habits[name]
             if habit:
                 row.update(threshold=habit.threshold, threshold_low=habit.low, threshold_high=habit.high)
                 row.update(misfits=habit.misfits, wavering=habit.aim, strategy=habit.strategy)
-            drawn = [(rules, played) for rules, played in turns if played.turn.written.draws]
-            if drawn:
-                lost = float(sum(cost(rules, choice) for rules, played in drawn for choice in played.way.choices))
-                row[f"{self.words.score}_given_up"], row["given_up_per_turn"] = lost, lost / len(drawn)
+            costs = [_cost(played) for played in turns if played.way.draws is not None]
+            if costs and None not in costs:
+                lost = float(sum(filter(None, costs)))
+                row[f"{self.words.score}_given_up"], row["given_up_per_turn"] = lost, lost / len(costs)
             rows.append(row)
         return rows
 
@@ -198,23 +221,19 @@ class Habits:
             "Player": itemgetter("player"),
             "Turns": itemgetter("turns"),
             "Banks at": _banks_at,
-            "Choices against": lambda row: f"{row['misfits'] or 0} of {row['choices']}",
+            "Choices against": lambda row: f"{row['misfits']} of {row['choices']}",
             f"{self.words.score.capitalize()} given up a turn": given_up,
         }
 
     def _sentence(self, row: Row) -> str:
-        if row["threshold"] is None:
-            return f"{row['player']} had no choice to make."
         sentence = f"{row['player']} banks at {_banks_at(row)}"
         if row["given_up_per_turn"] is None:
             return f"{sentence}."
         return f"{sentence}, and gave up {row['given_up_per_turn']:.2f} {self.words.score} a turn."
 
 
-def _banks_at(row: Row) -> str | None:
+def _banks_at(row: Row) -> str:
     low, high = row["threshold_low"], row["threshold_high"]
-    if row["threshold"] is None:
-        return None
     if row["wavering"] is not None:
         return f"about {row['wavering']:,}, wavering"
     if high is None:

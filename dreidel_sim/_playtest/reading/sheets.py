@@ -12,8 +12,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..._output.errors import InputError
+from ..._output.interface import flag
 from ..._output.text import decode
 from ..findings import Note
+from .cells import AS_DATE
 
 MAX_ROWS = 500_000
 MAX_BYTES = 50_000_000
@@ -32,6 +34,9 @@ class SheetRow(NamedTuple):
     number: int
     cells: Sequence[str]
 
+    def cell(self, place: int) -> str:
+        return self.cells[place] if place < len(self.cells) else ""
+
 
 class LostCell(str):
     """A cell whose typed text the spreadsheet has lost."""
@@ -40,7 +45,7 @@ class LostCell(str):
 
 
 class DateCell(LostCell):
-    cause = "was turned into a date or time by the spreadsheet. Format the column as text and type it again"
+    cause = AS_DATE
 
 
 class Sheet(NamedTuple):
@@ -68,7 +73,7 @@ def open_sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], list[Not
     notes = []
     if encoding is None and not read_as.startswith("utf") and not text.isascii():
         assumed = f"The file is not Unicode, so the code page {read_as} was assumed."
-        notes.append(Note(assumed, "If letters look wrong, give --encoding, or save the file as UTF-8."))
+        notes.append(Note(assumed, f"If letters look wrong, give {flag('encoding')}, or save the file as UTF-8."))
     separators = ",;\t|"
     declared = re.match(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', text)  # Excel obeys this line, and hides it
     if declared:

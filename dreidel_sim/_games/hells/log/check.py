@@ -5,73 +5,61 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from ...._core.game import file_stem
 from ...._output.errors import InputError
+from ...._output.interface import flag
 from ...._output.words import many
-from ...._playtest.check import Request
-from ...._playtest.findings import Findings, Note
-from ...._playtest.misplays import Problem, Replayed, other_readings, rules_part, totals
+from ...._playtest.check import GameLog, Study
+from ...._playtest.findings import Note, Request
+from ...._playtest.logged import Entry, Logged, Problem
+from ...._playtest.misplays import Replayed
 from ...._playtest.reading.cells import label, ungrouped, whole
-from ...._playtest.reading.header import Layout, LogFile
+from ...._playtest.reading.games import HEADINGS, Reader
+from ...._playtest.reading.header import Layout
 from ...._playtest.reading.log import Log
-from ...._playtest.unusual import compare
 from .. import rules
 from ..options import HellsRules
 from ..rules import Answer, Code, Counts
 from .habits import study
 
-_WITH_COUNTS = ("game", "secret", "guess", "devils", "demons")
-_WITH_ANSWER = ("game", "secret", "guess", "answer")
+_WITH_COUNTS = ("secret", "guess", "devils", "demons")
+_WITH_ANSWER = ("secret", "guess", "answer")
 _LAYOUT = Layout(
     {
-        "game": "games match",
+        "game": HEADINGS["game"],
         "secret": "secretcode code",
         "guess": "guesses",
         "devils": "devil bulls bull black blacks blackpegs blackpeg",
         "demons": "demon cows cow white whites whitepegs whitepeg",
         "answer": "feedback",
+        "player": "guesser",
     },
     [_WITH_COUNTS, _WITH_ANSWER],
 )
 
 
 class Guess(NamedTuple):
-    row: int
-    secret: Code
+    secret: Code | None  # it may be written on a game's first row alone
     code: Code
     heard: tuple[Answer, ...]  # the totals, the marks by place, or both
 
 
-Logged = tuple[str, Sequence[Guess]]  # a game's name and its rows
-
-
-class HellsLog:
-    def __init__(self, game: HellsRules) -> None:
-        self.game, self.name = game, file_stem(game)
+class HellsLog(GameLog[HellsRules, Guess]):
+    draw, draws = "guess", "guesses"
 
     def template(self) -> list[list[str]]:
-        return [list(_WITH_ANSWER if self.game.feedback == "places" else _WITH_COUNTS)]
+        return [["game", *(_WITH_ANSWER if self.game.feedback == "places" else _WITH_COUNTS)]]
 
-    def check(self, file: LogFile, request: Request) -> Findings:
-        game = self.game
-        games = _read_games(file.read(_LAYOUT), game)
-        replays = _replay_all(game, games)
-        readings = other_readings(game, games, replays, _replay_all)
-        habits, guesser = study(game, replays)
-        model = compare(replays, request, fit=lambda played: {(guesser,): len(played)})
-        return Findings(
-            name=game.name,
-            title=game.title,
-            game=game,
-            games=len(games),
-            totals=totals(replays),
-            parts=[rules_part(replays, readings), model.part, habits],
-            strategies=model.strategies,
-            readings=[reading.flags for reading in readings],
-        )
+    def reader(self) -> Reader[Guess]:
+        return Reader(_LAYOUT, lambda log: _read_guesses(log, self.rules_in(log)))
+
+    def replay(self, game: HellsRules, logged: Logged[Guess]) -> Replayed:
+        return _replay(game, logged)
+
+    def study(self, replays: Sequence[Replayed], request: Request) -> Study:
+        return study(replays)
 
 
-def _read_games(log: Log, game: HellsRules) -> list[Logged]:
+def _read_guesses(log: Log, game: HellsRules) -> list[Guess]:
     lenient = game  # a repeated layer is a misplay, not an unreadable cell
     with suppress(InputError):
         lenient = game.with_rules(repeats=True)
@@ -82,18 +70,7 @@ def _read_games(log: Log, game: HellsRules) -> list[Logged]:
 
     secrets = log.optional("secret", code)
     codes = log.required("guess", code, "Write the code that was guessed.")
-    answers = _read_answers(log, game)
-    games: list[Logged] = []
-    for name, indices in log.games():
-        secret = next(filter(None, (secrets[index] for index in indices)), None)
-        if secret is None:
-            raise log.refuse(indices[0], "secret", f"game {name} has no secret. Write it on the game's first row.")
-        guesses = []
-        for index in indices:
-            secret = secrets[index] or secret
-            guesses.append(Guess(log.numbers[index], secret, codes[index], answers[index]))
-        games.append((name, guesses))
-    return games
+    return list(map(Guess, secrets, codes, _read_answers(log, game)))
 
 
 def _read_answers(log: Log, game: HellsRules) -> list[tuple[Answer, ...]]:
@@ -121,52 +98,54 @@ def _read_answer(game: HellsRules, text: str) -> Answer:
     return rules.read_answer(game, text)
 
 
-def _replay_all(game: HellsRules, games: Sequence[Logged]) -> list[Replayed]:
-    return [_replay(game, *logged) for logged in games]
-
-
-def _replay(game: HellsRules, name: str, guesses: Sequence[Guess]) -> Replayed:
-    replayed = Replayed(name, guesses[0].row, game, counts={"guesses": len(guesses)})
-    secret, found = guesses[0].secret, False
+def _replay(game: HellsRules, logged: Logged[Guess]) -> Replayed:
+    entries = logged.entries
+    replayed = Replayed(logged, game, counts={"guesses": len(entries)}, draws=[1] * len(entries))
+    secret, found = next(filter(None, (entry.move.secret for entry in entries)), None), False
+    if secret is None:
+        raise InputError(
+            f"{logged.file}, row {entries[0].row}: game {logged.name} has no secret. Write it on the game's first row."
+        )
     reason = rules.fault(game, secret)
     if reason:
         replayed.problems.append(
-            Problem(replayed.row, f"The secret {rules.show_code(game, secret)} is not legal: {reason}.")
+            entries[0].problem(f"The secret {rules.show_code(game, secret)} is not legal: {reason}.")
         )
-    for count, guess in enumerate(guesses):
-        problem = _why_not_played(game, guess, secret, count, found)
+    for count, entry in enumerate(entries):
+        problem = _why_not_played(game, entry, secret, count, found)
         if problem:
             replayed.problems.append(problem)
-            replayed.unchecked = len(guesses) - count - 1
+            replayed.unchecked = len(entries) - count - 1
             break
-        replayed.problems += [Problem(guess.row, fault) for fault in _faults(game, guess)]
+        guess = entry.move._replace(secret=secret)
+        replayed.problems += map(entry.problem, _faults(game, guess, secret))
         replayed.moves.append(guess)
         found = guess.code == secret
     replayed.over = rules.is_over(game, len(replayed.moves), found)
     if replayed.over:
         won = rules.guesser_wins(game, len(replayed.moves), found)
         replayed.winner = "guesser" if won else "setter"
-        replayed.figures = {("guesses", None): len(guesses), ("win_rate", None): won}
+        replayed.figures = {("guesses", None): len(entries), ("win_rate", None): won}
     return replayed
 
 
-def _why_not_played(game: HellsRules, guess: Guess, secret: Code, before: int, found: bool) -> Problem | None:
+def _why_not_played(game: HellsRules, entry: Entry[Guess], secret: Code, before: int, found: bool) -> Problem | None:
     is_over = rules.is_over(game, before, found)
     if is_over and found:
-        message = f"A guess after the secret was found: the game should have ended with guess {before}."
-        return Problem(guess.row, message)
+        return entry.problem(f"A guess after the secret was found: the game should have ended with guess {before}.")
     if is_over:
         message = f"A guess past the limit: the setter should have won after {many(before, 'guess')}."
-        return Problem(guess.row, message, "For another limit, give --rule guess_limit=N.")
-    if guess.secret != secret:
-        old, new = (rules.show_code(game, code) for code in (secret, guess.secret))
-        message = f"The secret changes to {new}: it should stay {old} all game. A new game needs a new number."
-        return Problem(guess.row, message)
+        return entry.problem(message, f"For another limit, give {flag('rule', 'guess_limit=N')}.")
+    if entry.move.secret not in (None, secret):
+        old, new = (rules.show_code(game, code or ()) for code in (secret, entry.move.secret))
+        return entry.problem(
+            f"The secret changes to {new}: it should stay {old} all game. A new game needs a new number."
+        )
     return None
 
 
-def _faults(game: HellsRules, guess: Guess) -> list[str]:
-    marks = rules.marks(game, guess.secret, guess.code)
+def _faults(game: HellsRules, guess: Guess, secret: Code) -> list[str]:
+    marks = rules.marks(game, secret, guess.code)
     faults = []
     reason = rules.fault(game, guess.code)
     if reason:
@@ -174,9 +153,7 @@ def _faults(game: HellsRules, guess: Guess) -> list[str]:
     for heard in guess.heard:
         right = rules.totals(marks) if isinstance(heard, Counts) else marks
         if heard != right:
-            code, secret = (rules.show_code(game, each) for each in (guess.code, guess.secret))
-            faults.append(
-                f"{code} against {secret} is {rules.tell_answer(right)}, but was answered {rules.tell_answer(heard)}."
-            )
+            shown = f"{rules.show_code(game, guess.code)} against {rules.show_code(game, secret)}"
+            faults.append(f"{shown} is {rules.tell_answer(right)}, but was answered {rules.tell_answer(heard)}.")
             break
     return faults

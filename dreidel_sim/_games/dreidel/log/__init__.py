@@ -1,1 +1,0 @@
-"""What is the dreidel's own in a log: tallies of its faces, and the test of its fairness."""

@@ -1,0 +1,219 @@
+"""A score sheet: players by rounds, in either direction, with an amount in each cell and perhaps totals."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice, pairwise
+from typing import Generic, NamedTuple, TypeVar
+
+from ..._output.errors import InputError
+from ..findings import Note
+from ..logged import Entry, Logged, Total
+from .cells import label, tidy
+from .header import SEARCHED, Layout, LogFile, heading_word
+from .log import Spellings, letters, read_cell, some_rows
+from .sheets import Sheet, SheetRow
+
+Move = TypeVar("Move")
+_ROUND = re.compile(r"(?:round|rnd|rd|r|turn|t|lap|hand)?(\d+)(?:st|nd|rd|th)?(?:round|turn|lap|hand)?")
+_ROUND_HEADINGS = ("round", "rounds", "rnd", "rd", "turn", "turns", "lap", "laps", "hand", "hands")
+_CORNERS = ("player", "players", "name", "names", "no", "")  # the last is what is left of #
+_TOTAL_HEADINGS = ("total", "totals", "grandtotal", "totalscore", "sum", "final", "finalscore", "score")
+_OTHER_HEADINGS = ("note", "notes", "comment", "comments", "date", "time", "fun", "winner", "rank", "place")
+_BLANK = re.compile(r"[-–—/xX✗×]*")
+_AMOUNT = re.compile(r"\W*\d.*|bust.*", re.IGNORECASE)
+_WORDS_IN_A_NAME = 2  # more, in a row with no scores, are a remark
+_SURE_TO_BE_RUNNING = 8  # scores that rise from one round to the next, while none falls
+
+
+class SheetCells(NamedTuple, Generic[Move]):
+    """How a game reads a score sheet. An amount of None is a blank or a bust."""
+
+    amount: Callable[[str], int | None]
+    move: Callable[[int | None], Move]
+
+
+class _Cell(NamedTuple):
+    row: int
+    place: int
+    text: str
+
+
+class _Line(NamedTuple):
+    """One player's part of a game."""
+
+    name: str
+    rounds: list[_Cell]
+    total: _Cell | None
+
+
+class _Grid(NamedTuple):
+    header: SheetRow
+    rows: list[SheetRow]
+    labels: int | None  # the column that names each row's player or round
+    scores: list[int]  # the columns that hold amounts
+    by_player: bool  # whether a row is a player, or else a round
+
+    @property
+    def size(self) -> tuple[int, ...]:
+        return (len(self.scores),)
+
+    def headed(self, headings: Sequence[str]) -> int | None:
+        return next((place for place, cell in enumerate(self.header.cells) if heading_word(cell) in headings), None)
+
+    def label(self, row: SheetRow) -> str:
+        return "" if self.labels is None else label(tidy(row.cell(self.labels)))
+
+    def is_total(self, row: SheetRow) -> bool:
+        first = next(filter(None, map(tidy, row.cells)), "")
+        return heading_word(self.label(row) or first) in _TOTAL_HEADINGS
+
+
+def read_score_sheet(
+    file: LogFile,
+    layout: Layout,
+    reading: SheetCells[Move],
+    spellings: Spellings,
+) -> list[Logged[Move]]:
+    """The games on the file's score sheet, or none if it holds no such sheet."""
+    grid = file.find(lambda sheet: _find_grid(sheet, layout))
+    if grid is None:
+        return []
+    direction = "each player" if grid.by_player else "each round"
+    file.notes.append(
+        Note(f"Read as a score sheet with a row for {direction}: a cell is one turn, and a blank is a bust.")
+    )
+
+    def amount(cell: _Cell | None) -> int | None:
+        if cell is None or _BLANK.fullmatch(tidy(cell.text)):
+            return None
+        try:
+            return read_cell(cell.text, reading.amount)
+        except InputError as error:
+            raise InputError(f"{file.name}, row {cell.row}, column {letters(cell.place)}: {error}") from None
+
+    games = []
+    for name, rows in _games(grid, file.notes):
+        lines = _lines(grid, rows)
+        amounts = [list(map(amount, line.rounds)) for line in lines]
+        totals = [amount(line.total) for line in lines]
+        if _are_running_totals(amounts, totals):
+            amounts = list(map(_gains, amounts))
+            file.notes.append(Note(f"The scores of game {name} were taken for running totals."))
+        players = [spellings.usual(line.name) for line in lines]
+        if len(set(players)) < len(players):
+            raise InputError(f"{file.name}, row {rows[0].number}: two players of this game have one name. Rename one.")
+        entries = []
+        for round, cells in enumerate(zip(*(line.rounds for line in lines), strict=True)):
+            for seat, cell in enumerate(cells):
+                is_blank = bool(_BLANK.fullmatch(tidy(cell.text)))
+                written = reading.move(amounts[seat][round])
+                entries.append(Entry(cell.row, players[seat], written, seat=seat, round=round, is_blank=is_blank))
+        summed = {
+            player: Total(line.total.row, total)
+            for player, line, total in zip(players, lines, totals, strict=True)
+            if line.total and total is not None
+        }
+        if not all(entry.is_blank for entry in entries):
+            games.append(Logged(name, file.name, entries, len(players), totals=summed))
+    if not games:
+        raise InputError(f"{file.name} is a score sheet with no scores on it. Fill it in first.")
+    return games
+
+
+def _find_grid(sheet: Sheet, layout: Layout) -> _Grid | None:
+    """A header of rounds, or else one of names that has amounts under it."""
+    top = list(islice(sheet.rows(), SEARCHED))
+    log_headings = {word for column, others in layout.headings.items() for word in (column, *others.split())}
+    for header, first in pairwise(top):
+        words = {place: heading_word(cell) for place, cell in enumerate(header.cells) if tidy(cell)}
+        known = ("game", *_TOTAL_HEADINGS, *_OTHER_HEADINGS)
+        scores = [place for place, word in words.items() if word not in known]
+        rounds = [place for place in scores if _ROUND.fullmatch(words[place])]
+        numbers = [int(re.sub(r"\D", "", words[place])) for place in rounds]
+        free = [place for place, cell in enumerate(first.cells) if tidy(cell) and words.get(place) not in known]
+        if len(rounds) > 1 and numbers == list(range(1, len(rounds) + 1)) and free and free[0] < rounds[0]:
+            named = [place for place in free if place < rounds[0] and not tidy(first.cell(place)).isdecimal()]
+            return _Grid(header, _rows_under(sheet, header), (named or free)[0], rounds, by_player=True)
+
+        # The rounds are named under a heading such as Round, or in a corner that heads the players beside it.
+        labels = next((place for place in scores if words[place] in _ROUND_HEADINGS), None)
+        if labels is None and free and (free[0] not in words or words[free[0]] in _CORNERS):
+            labels = free[0]
+        names = [place for place in scores if place != labels]
+        cells = [tidy(first.cell(place)) for place in names]
+        are_names = not any(words[place] in log_headings or words[place].isdecimal() for place in names)
+        are_names &= labels is None or _names_a_round(first.cell(labels))
+        are_amounts = all(_AMOUNT.fullmatch(cell) or _BLANK.fullmatch(cell) for cell in cells)
+        if len(names) > 1 and are_names and are_amounts and (any(cells) or labels is not None):
+            return _Grid(header, _rows_under(sheet, header), labels, names, by_player=False)
+    return None
+
+
+def _names_a_round(cell: str) -> bool:
+    return bool(_ROUND.fullmatch(heading_word(label(tidy(cell))))) or heading_word(cell) in (*_TOTAL_HEADINGS, "")
+
+
+def _rows_under(sheet: Sheet, header: SheetRow) -> list[SheetRow]:
+    return [row for row in sheet.rows() if row.number > header.number]
+
+
+def _games(grid: _Grid, notes: list[Note]) -> Iterator[tuple[str, list[SheetRow]]]:
+    """A new game has a new number in the game column. With no such column, its rounds or its players begin again."""
+    column = grid.headed(["game"])
+    heading = [tidy(cell).casefold() for cell in grid.header.cells]
+    name, number, seen = "", 1, set[str]()
+    named, remarks = [], []
+    for row in grid.rows:
+        own = grid.label(row).casefold()
+        if [tidy(cell).casefold() for cell in row.cells] == heading or (grid.by_player and grid.is_total(row)):
+            continue
+        has_scores = any(tidy(row.cell(place)) for place in grid.scores)
+        is_round = bool(_ROUND.fullmatch(heading_word(own))) or (has_scores and not own)
+        is_player = bool(own) and (has_scores or len(own.split()) <= _WORDS_IN_A_NAME)
+        if not (is_player if grid.by_player else is_round or grid.is_total(row)):
+            remarks.append(row.number)
+            continue
+        if own in seen:
+            number, seen = number + 1, set()
+        if own:
+            seen.add(own)
+        name = str(number) if column is None else label(tidy(row.cell(column))) or name or "1"
+        named.append((name, row))
+    if remarks:
+        notes.append(Note(f"Left out as remarks: {some_rows(remarks)}."))
+    for name, rows in groupby(named, key=lambda pair: pair[0]):
+        yield name, [row for _, row in rows]
+
+
+def _lines(grid: _Grid, rows: Sequence[SheetRow]) -> list[_Line]:
+    def cell(row: SheetRow | None, place: int | None) -> _Cell | None:
+        return None if row is None or place is None else _Cell(row.number, place, row.cell(place))
+
+    def cells(rows: Sequence[SheetRow], places: Sequence[int]) -> list[_Cell]:
+        return [_Cell(row.number, place, row.cell(place)) for row in rows for place in places]
+
+    if grid.by_player:
+        totals = grid.headed(_TOTAL_HEADINGS)
+        return [_Line(grid.label(row), cells([row], grid.scores), cell(row, totals)) for row in rows]
+    total = next(filter(grid.is_total, rows), None)
+    rounds = [row for row in rows if not grid.is_total(row)]
+    # On a sheet of several games, one with nothing at all in a game did not play it.
+    playing = [place for place in grid.scores if rows == grid.rows or any(tidy(row.cell(place)) for row in rows)]
+    return [_Line(tidy(grid.header.cells[place]), cells(rounds, [place]), cell(total, place)) for place in playing]
+
+
+def _are_running_totals(amounts: Sequence[Sequence[int | None]], totals: Sequence[int | None]) -> bool:
+    """Whether each cell holds a player's score so far, and not what that turn banked."""
+    written = [[amount for amount in line if amount is not None] for line in amounts]
+    if None not in totals:
+        return [sum(line) for line in written] != totals and [[0, *line][-1] for line in written] == totals
+    steps = [after - before for line in written for before, after in pairwise(line)]
+    return min(steps, default=0) >= 0 and sum(step > 0 for step in steps) >= _SURE_TO_BE_RUNNING
+
+
+def _gains(running: Sequence[int | None]) -> list[int | None]:
+    gains, score = [], 0
+    for total in running:
+        gains.append(None if total is None else total - score)
+        score = score if total is None else total
+    return gains
