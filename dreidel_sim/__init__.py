@@ -75,9 +75,11 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    from ._api.interrupts import interruptible
+
     for home, names in _HOMES.items():
         if name in names:
-            globals()[name] = getattr(import_module(home, __name__), name)
+            globals()[name] = getattr(interruptible(import_module)(home, __name__), name)
             return globals()[name]
     raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
 

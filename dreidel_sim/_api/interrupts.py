@@ -1,8 +1,13 @@
 """Ending a call briefly when the user interrupts it."""
 
-from collections.abc import Callable
+import _thread
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from traceback import extract_tb
+from types import FrameType
 from typing import ParamSpec, TypeVar
 
 from .._core.user_code import is_own_file, source_line
@@ -17,17 +22,41 @@ def interruptible(function: Callable[Arguments, Value]) -> Callable[Arguments, V
     @wraps(function)
     def call(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         try:
-            return function(*args, **kwargs)
+            with _interrupts_at_safe_moments():
+                return function(*args, **kwargs)
         except BaseException as error:
             interrupt = _interrupt_behind(error)
             if interrupt is None:
                 raise
-            message = f"ds.{function.__name__} was stopped{_where(interrupt)}"
+            message = f"the call was stopped{_where(interrupt)}"
         brief = KeyboardInterrupt(message)
         vars(brief)["_render_traceback_"] = lambda: [f"KeyboardInterrupt: {message}"]  # what IPython shows
         raise brief
 
     return call
+
+
+@contextmanager
+def _interrupts_at_safe_moments() -> Iterator[None]:
+    is_usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not is_usual or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, _interrupt_if_safe)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def _interrupt_if_safe(_signal: int, frame: FrameType | None) -> None:
+    """A library left half imported stays broken until Python is restarted, and LLVM's callbacks drop any exception."""
+    while frame and frame.f_code.co_filename != __file__:
+        if frame.f_globals.get("__name__", "").startswith(("importlib._bootstrap", "llvmlite.binding")):
+            threading.Timer(0.05, _thread.interrupt_main).start()
+            return
+        frame = frame.f_back
+    raise KeyboardInterrupt
 
 
 def _interrupt_behind(error: BaseException | None) -> KeyboardInterrupt | None:

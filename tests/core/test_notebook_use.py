@@ -2,6 +2,9 @@
 
 import inspect
 import re
+import signal
+import sys
+import time
 import traceback
 
 import pytest
@@ -51,11 +54,30 @@ def test_an_interrupt_shows_a_line_or_two(shell, capsys):
 
     assert type(error) is KeyboardInterrupt
     assert capsys.readouterr().out.splitlines() == [
-        "KeyboardInterrupt: ds.solve was stopped",
+        "KeyboardInterrupt: the call was stopped",
         "  in your cell, line 3: raise KeyboardInterrupt",
     ]
     assert len(traceback.extract_tb(error.__traceback__)) <= 3
     assert error.__context__ is None
+
+
+def test_an_interrupt_lets_an_import_finish(tmp_path, monkeypatch):
+    (tmp_path / "slow_library.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\nready = True")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def waiting(turn):
+        __import__("slow_library")
+        for _ in range(1000):
+            time.sleep(0.01)
+        raise AssertionError("the interrupt was lost")
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a run in the background ignores it
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            ds.solve("dreidel-turn", waiting)
+    finally:
+        assert signal.signal(signal.SIGINT, before) is signal.default_int_handler
+    assert sys.modules.pop("slow_library").ready
 
 
 def test_every_function_that_does_work_is_brief_when_interrupted():
