@@ -5,6 +5,7 @@ ranges are widened by the same rank, until one simulated evening in twenty has a
 rank envelope of Myllymäki and others (2017).
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import numpy as np
 
 from .._core.game import Array, Match
 from .._core.metrics import Key, Metric
+from .._output.progress import progress
 
 BLOCKS = 1000  # of games, which are played once and then dealt into evenings at random
 _BLOCKS_IN_PYTHON = 400  # for a model that is not compiled
@@ -44,14 +46,19 @@ def evenings(games: Games, figures: Sequence[Observable], seed: np.random.SeedSe
     """[figure, evening]. Whole games keep what formulas lose: ties, skew, and busts that lengthen their own game."""
     rng = np.random.default_rng(seed)
     sums = np.zeros((2, len(figures), _EVENINGS_FOR_EACH_BLOCK * BLOCKS))
+    pools = []  # each a match, its number of blocks, their size, and how many of them an evening gets
     for match, count in games:
         blocks = BLOCKS if match.compiled else min(BLOCKS, _BLOCKS_IN_PYTHON)
-        size = -(-count * _SPARE // max(blocks, _SPARE))
-        for block_size, dealt in ((size, count // size), (count % size, 1)):
-            if block_size:
-                played = np.stack([_block(match, block_size, figures, each) for each in seed.spawn(blocks)], axis=-1)
-                for _ in range(dealt):
-                    sums += played[..., rng.integers(blocks, size=sums.shape[-1])]
+        size = math.ceil(count * _SPARE / max(blocks, _SPARE))
+        pools += [(match, blocks, *each) for each in ((size, count // size), (count % size, 1)) if each[0]]
+    with progress("Playing the model's evenings", sum(pool[1] * pool[2] for pool in pools), "games") as advance:
+        for match, blocks, size, dealt in pools:
+            played = np.empty((*sums.shape[:2], blocks))
+            for block, stream in enumerate(seed.spawn(blocks)):
+                played[..., block] = _block(match, size, figures, stream)
+                advance(size)
+            for _ in range(dealt):
+                sums += played[..., rng.integers(blocks, size=sums.shape[-1])]
     values: Array = np.round(sums[0] / sums[1], 10)  # so that equal figures are equal however they were summed
     return values
 

@@ -9,6 +9,7 @@ import pytest
 from support import run
 
 import dreidel_sim as ds
+from dreidel_sim._luck.log import review
 from dreidel_sim._luck.turn.explorer import TurnRules
 from dreidel_sim._luck.turn.size import TurnTooLarge
 
@@ -299,18 +300,33 @@ def test_amounts_alone_own_up_to_the_kept_fields_that_they_hide(check):
 
 
 def test_a_turn_too_large_to_explore_is_checked_as_far_as_it_can_be(check, monkeypatch):
-    @ds.push_your_luck(players=2, laps=1)
-    def endless(turn: Points, dice):
+    @ds.push_your_luck(players=2, laps=1, limit=50)
+    def large(turn: Points, dice):
         roll = dice.roll(6)
         return ds.Bust() if roll == 1 else Points(turn.winnings + roll)
+
+    def ann_wins(winnings=0):
+        """With 8, against a player who banks at 5."""
+        if winnings >= 5:
+            return (winnings < 8) + (winnings == 8) / 2
+        return (1 + sum(ann_wins(winnings + roll) for roll in range(2, 7))) / 6
 
     def too_large(self, opening):
         raise TurnTooLarge("It is too large.")
 
     monkeypatch.setattr(TurnRules, "graph", too_large)
-    assert "these rolls win 9" in check(endless, ROLLED + "1,A,4 5,8").problems.message[0]
-    found = check(endless, BANKED + "1,A,1 / 1,B,bust")
+    monkeypatch.setattr(review, "MOST_GAMES", 1)
+    assert "these rolls win 9" in check(large, ROLLED + "1,A,4 5,8").problems.message[0]
+    found = check(large, BANKED + "1,A,8 / 1,B,1")
     assert list(found.results.winner) == ["A"] and "not checked that each amount can be won" in str(found)
+    assert found.chances.query("turn == 1").chance.iloc[0] == pytest.approx(ann_wins(), abs=0.05)
+
+
+def test_a_wavering_player_is_told_from_amounts_alone(check, played):
+    game = pig(laps=4, target=None, limit=40)
+    log = played(game, ["wavering:12", "threshold:10"], n=60).drop(columns="rolls")
+    wavering, steady = check(game, log.to_csv()).players.itertuples()
+    assert 11 <= wavering.wavering <= 13 and steady.strategy == "threshold:10"
 
 
 def test_a_designers_game_on_the_command_line(tmp_path, capsys, monkeypatch):

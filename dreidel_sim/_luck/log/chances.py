@@ -4,18 +4,22 @@ A turn is looked at whole: the chance at the table after each way that it can en
 makes the most of those for the player. What an option is worth, less what the best one is, is what a choice cost.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..._core.intervals import Z95
 from ..._core.jit import Array
+from ..._core.playouts import shares_of
+from ..._output.errors import InputError
 from ..chain import flow, new_matrix
 from ..chances import chances_at
 from ..players.plays import Play
 from ..table.lineup import Lineup
-from ..table.rules import records
+from ..table.referee import Referee
+from ..table.rules import NOBODY, records
+from ..turn.function import Ending
 from ..turn.graph import BANKED, BUST, LOST, PLAYER_KEPT, Graph
 from ..turn.solver import best_turn
 from .replay import Played
@@ -26,6 +30,7 @@ _FINEST, _COARSEST = 0.005, 0.1  # margins of a chance at one table
 _SLOWER_IN_PYTHON = 200  # with `after_turn`
 _MOST_AMOUNTS = 24  # of a turn that are worked out. The chances for those between are interpolated
 _MOST_ENDINGS = 200  # of a turn, after that
+_SAMPLED_GAMES, _LONGEST_GAME = 1000, 2000  # from each table, and in turns, where the turn is too large to explore
 
 
 class Effect(NamedTuple):
@@ -112,6 +117,32 @@ def courses(lineup: Lineup, games: Sequence[Sequence[Played]], seed: int, looks_
                     chances[number], stderrs[number] = turn.at_the_start()
         is_known = all(own) and all(played.way.draws is not None and played.way.draws_are_sure for played in turns)
         results.append(Course(chances, Z95 * stderrs, effects if is_known else None))
+    return results
+
+
+def sampled_courses(
+    referee: Referee, amounts: Mapping[int, float], games: Sequence[Sequence[Played]], seed: int
+) -> list[Course]:
+    """For a turn too large to explore, which always begins alike: later turns bank amounts from a sample."""
+    rng, players = np.random.default_rng(seed), referee.rules.players
+    sample = np.repeat(list(amounts), np.array(list(amounts.values()), int))
+    results = []
+    for turns in games:
+        starts = np.concatenate([*(played.table.batch() for played in turns), turns[-1].after.batch()])
+        tables = np.repeat(starts, _SAMPLED_GAMES, axis=0)
+        for _ in range(_LONGEST_GAME):
+            going = np.flatnonzero(~records(tables)["over"])
+            if not len(going):
+                break
+            batch, endings = tables[going], np.zeros((len(going), len(Ending._fields)), np.int32)
+            lots = rng.integers(players, size=len(going))
+            endings[:, BANKED] = np.where(records(batch)["seat"] == NOBODY, lots, rng.choice(sample, len(going)))
+            referee.advance(batch, endings)
+            tables[going] = batch
+        else:
+            raise InputError(f"The model's games can run past {_LONGEST_GAME:,} turns.")
+        chances = shares_of(referee.judge(tables)[0], players).reshape(len(starts), _SAMPLED_GAMES, -1).mean(axis=1)
+        results.append(Course(chances, Z95 * np.sqrt(chances * (1 - chances) / _SAMPLED_GAMES), None))
     return results
 
 

@@ -154,12 +154,13 @@ class LuckLog(GameLog[TableGameRules, Written]):
 
     def study(self, replays: Sequence[Replayed], request: Request) -> Study:
         habits = Habits(self.game, replays)
+        strategy = habits.shared.strategy if habits.shared else ""
         return Study(
             fit=habits.lineups,
-            strategy=habits.shared.strategy if habits.shared else "",
+            strategy=strategy,
             players=[habits.part()],
             dice=self.dice_parts(replays),
-            review=review(replays, request),
+            review=review(replays, request, strategy),
             caveats=self._caveats(replays),
             notes=self._doubts(replays),
             evidence=self._evidence(replays),
@@ -191,15 +192,11 @@ class LuckLog(GameLog[TableGameRules, Written]):
                 "would be wrong whatever they were."
             )
         bare = [played for each in replays for played in each.moves if played.way.draws is None]
+        only_amounts = "Where only amounts were written, the order of turns and the game's end were checked"
         if any(played.start.check.is_too_large for played in bare):
-            caveats.append(
-                f"Turns with no {self.draws} were checked only for their order and the game's end. The turn is too "
-                "large to explore, so it was not checked that each amount can be won."
-            )
+            caveats.append(f"{only_amounts}. It was not checked that each amount can be won: the turn is too large.")
         elif bare:
-            caveats.append(
-                f"Turns with no {self.draws} are checked for their order, and for whether a turn can end so."
-            )
+            caveats.append(f"{only_amounts}, and that a turn can end on each amount.")
         return caveats
 
     def _evidence(self, replays: Sequence[Replayed]) -> str:

@@ -1,5 +1,6 @@
 """How did people play? The strategy that fits each player's choices, and what those choices cost."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -9,19 +10,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._core.jit import Array
+from ..._core.strategies import read_strategy
 from ..._output.tables import Row
 from ..._output.words import listing
 from ..._playtest.findings import FEWEST, Listing, Part, Shown, first_few
 from ..._playtest.misplays import Replayed
 from ..._playtest.unusual import Lineup, bot_strategy
 from ..base import TableGameRules
-from ..players.strategies import Threshold, Wavering, wavering_chance
-from ..turn.solver import best_ev
+from ..players.strategies import Banking, Threshold, Wavering, wavering_chance
+from ..turn.graph import BANKED, Graph
+from ..turn.solver import best_ev, outcomes
 from .replay import Played
 from .turns import FreeChoice
 
 _MOST_LINEUPS = 6
 _MOST_AIMS = 400  # values of T that are tried for a wavering player
+_AIMS_FOR_AMOUNTS, _MOST_OPENINGS = 16, 8  # each pair of these costs a solved turn
+_ODD_TURNS = 0.01  # the share of amounts that may follow no strategy
 _SLIPS = (1e-6, 0.01, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)  # shares of choices that may be a toss of a coin
 
 
@@ -104,7 +109,44 @@ def _log_likelihood(counts: _Counts, chance_of_banking: Array) -> float:
 
 
 def _fit(turns: Iterable[Played]) -> Habit | None:
-    return fit_habit([choice for played in turns for choice in played.way.choices])
+    turns = list(turns)
+    habit = fit_habit([choice for played in turns for choice in played.way.choices])
+    if habit and all(played.way.draws is None for played in turns):
+        return habit._replace(aim=_aim_from_amounts(turns, habit.threshold))
+    return habit
+
+
+def _aim_from_amounts(turns: Sequence[Played], threshold: int) -> int | None:
+    """The least that one who wavers has banked is far below their aim. So fit how often each amount was banked."""
+    most = max(played.way.ending.banked for played in turns)
+    seen: dict[Graph, Counter[int]] = defaultdict(Counter)
+    for played in turns:
+        graph = played.start.graph()
+        if graph and played.start.ceiling > most:  # or else the target may have cut the turn short
+            seen[graph][played.way.ending.banked] += 1
+    graphs = sorted(seen, key=lambda graph: -seen[graph].total())[:_MOST_OPENINGS]
+
+    def log_likelihood(strategy: Banking) -> float:
+        total = 0.0
+        for graph in graphs:
+            chances = _chances_of_amounts(graph, strategy)
+            for amount, count in seen[graph].items():
+                total += count * math.log((1 - _ODD_TURNS) * chances[amount] + _ODD_TURNS / len(chances))
+        return total
+
+    aims = np.unique(np.geomspace(max(1, threshold), max(1, most), _AIMS_FOR_AMOUNTS).round().astype(int)).tolist()
+    steady = log_likelihood(Threshold(str(threshold)))
+    wavering = {aim: log_likelihood(Wavering(str(aim))) for aim in aims}
+    best: int = max(aims, key=wavering.__getitem__)
+    return best if wavering[best] > steady + 1e-6 else None
+
+
+def _chances_of_amounts(graph: Graph, strategy: Banking) -> dict[int, float]:
+    chances: dict[int, float] = defaultdict(float)
+    ends = outcomes(graph, graph.weights(strategy.plan(graph))).chances
+    for amount, chance in zip(graph.endings[:, BANKED].tolist(), ends.tolist(), strict=True):
+        chances[amount] += chance
+    return chances
 
 
 def _cost(played: Played) -> float | None:
@@ -169,7 +211,10 @@ class Habits:
         listings = [Listing("players", self._columns(), rows, self._shown(), shows=lambda row: bool(row["strategy"]))]
         fitted = [row for row in rows if row["strategy"]]
         if not fitted:
-            answer = f"There are too few choices to tell. It takes at least {FEWEST} by one person."
+            answer = f"There are too few choices to tell: it takes {FEWEST} by one person."
+            if self.shared:
+                together = read_strategy(self.game.roles()[0], self.shared.strategy).wording
+                answer += f" Taken together, the people are like a player who {together}."
             return Part(question=question, topic=topic, answer=answer, listings=listings)
         score, draws = self.words
         details = [
@@ -183,8 +228,8 @@ class Habits:
             )
         if not any(played.entry.move.draws for turns in self._turns.values() for played in turns):
             details.append(
-                "Amounts alone show where a player stopped but not where they went on, so a player may bank at less "
-                f"than is shown, and what they gave up cannot be told. Write the {draws} down to get it."
+                "Amounts alone show where a player stopped but not where they went on. So the fit is rough, and what "
+                f"they gave up cannot be told. Write the {draws} down to get it."
             )
         answer = first_few([self._sentence(row) for row in fitted], joint=" ")
         others = [row["player"] for row in rows if not row["strategy"]]

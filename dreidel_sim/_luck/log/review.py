@@ -6,10 +6,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.random import SeedSequence
 
+from ..._core.statistics import Histogram
+from ..._core.strategies import read_strategy
 from ..._core.tension import SETTLED
 from ..._output.charts import Lines, Point, Span
 from ..._output.errors import InputError
+from ..._output.progress import progress
 from ..._output.tables import Row
 from ..._output.words import capital, listing, many
 from ..._playtest.findings import Listing, Part, Request, Shown
@@ -19,32 +23,38 @@ from ..base import TableGameRules
 from ..match import GameMatch
 from ..turn.function import Offer
 from ..turn.positions import SEEN_FIELDS
-from .chances import Course, Effect, courses
+from .chances import Course, Effect, courses, sampled_courses
 from .replay import Played
 
 MOST_GAMES = 40  # that are reviewed
+_SAMPLE = 10_000  # turns, of one that is too large to explore
 _WORTH_TELLING = 0.005  # a loss that rounds to a point
 _COLUMNS = ("game", "player", "seat", "bot", "score", "start", "luck", "choice", "others_choice", "result")
 _CHANCE_COLUMNS = ("game", "turn", "player", "seat", "chance", "low", "high")
 
 
-def review(replays: Sequence[Replayed], request: Request) -> Review:
+def review(replays: Sequence[Replayed], request: Request, fitted: str) -> Review:
+    """`fitted` is the strategy that fits the people, if one does."""
     finished = [each for each in replays if each.sound and each.scores]
     by_rules: dict[int, list[Replayed]] = defaultdict(list)
     for each in finished[:MOST_GAMES]:
         by_rules[id(each.game)].append(each)
     found: dict[str, Course] = {}
-    details = []
-    for games in by_rules.values():
-        try:
-            found |= dict(zip([each.name for each in games], _courses(games, request), strict=True))
-        except InputError as refusal:
-            details.append(f"The players' chances cannot be worked out. {refusal}")
+    details, play = [], ""
+    with progress("Reviewing the games", len(by_rules) or None, "tables") as advance:
+        for games in by_rules.values():
+            try:
+                own, play = _courses(games, request, fitted)
+                found |= dict(zip([each.name for each in games], own, strict=True))
+            except InputError as refusal:
+                details.append(f"The players' chances cannot be worked out. {refusal}")
+            advance(1)
     reviews = [_Game(each, found[each.name]) for each in finished if each.name in found]
+    details = list(dict.fromkeys(details))
     if not reviews:
-        return Review(details=list(dict.fromkeys(details)))
+        return Review(details=details)
 
-    details += _method(reviews, bool(request.strategies))
+    details += _method(reviews, play)
     if len(finished) > MOST_GAMES:
         details.append(f"The first {MOST_GAMES} finished games are reviewed, of {len(finished):,}.")
     rows = [row for each in reviews for row in each.rows]
@@ -57,28 +67,35 @@ def review(replays: Sequence[Replayed], request: Request) -> Review:
     )
 
 
-def _courses(games: Sequence[Replayed], request: Request) -> list[Course]:
-    game, turn = games[0].game, games[0].moves[0].start.check.rules
+def _courses(games: Sequence[Replayed], request: Request, fitted: str) -> tuple[list[Course], str]:
+    """And how everyone is taken to play on."""
+    game, start, turns = games[0].game, games[0].moves[0].start, [each.moves for each in games]
     assert isinstance(game, TableGameRules)
-    match = game.bind(request.strategies[: game.seats] or _yardstick(game))
+    if start.graph() is None:
+        if game.has_pot or not game.referee.foresees_all:
+            raise InputError("The turn is too large to explore.")
+        alone = game.turn().bind(fitted or None)
+        amounts = alone.evidence(alone.run_block(SeedSequence(request.seed), _SAMPLE, np.zeros(1, int)), _SAMPLE)
+        banked = amounts["banked", None]
+        assert isinstance(banked, Histogram)
+        play = f"played on like one who {read_strategy(game.roles()[0], alone.strategies[0]).wording}"
+        return sampled_courses(game.referee, banked.counts, turns, request.seed), play
+
+    # People look at the scores, so the chances are those of players who do too, where those are quick to learn.
+    strategies, play = ["sharp:quick"], "played on for the win"
+    if request.strategies:
+        strategies, play = request.strategies[: game.seats], "played on with the strategies given"
+    elif game.after_turn or game.has_large_turn:
+        strategies, play = ["best-ev"], "played that turn for the win, and later ones by the stop card"
+    match = game.bind(strategies)
     assert isinstance(match, GameMatch)
-    if match.lineup.referee.turn is not turn:  # a player who picks has graphs of their own
+    if match.lineup.referee.turn is not start.check.rules:  # a player who picks has graphs of their own
         raise InputError("Leave out the strategy that picks, and they can.")
-    return courses(match.lineup, [each.moves for each in games], request.seed, looks_ahead=not request.strategies)
+    return courses(match.lineup, turns, request.seed, looks_ahead=not request.strategies), play
 
 
-def _yardstick(game: TableGameRules) -> str:
-    """People look at the scores, so the chances are those of players who do too, where those are quick to learn."""
-    return "best-ev" if game.after_turn or game.has_large_turn else "sharp:quick"
-
-
-def _method(reviews: Sequence["_Game"], given: bool) -> list[str]:
+def _method(reviews: Sequence["_Game"], play: str) -> list[str]:
     margin = max(float(each.course.margins.max()) for each in reviews)
-    play = "played on for the win"
-    if given:
-        play = "played on with the strategies given"
-    elif _yardstick(reviews[0].game) == "best-ev":
-        play = "followed the stop card, but for the turn at hand, which is played for the win"
     sureness = f"They are simulated, and good to about {many(max(1, round(100 * margin)), 'point')}." if margin else ""
     details = [
         f"A player's chance is how often they would win from there, if all {play}. {sureness}".strip(),
@@ -89,16 +106,18 @@ def _method(reviews: Sequence["_Game"], given: bool) -> list[str]:
             "A choice costs the points of chance that the best option for the win would have kept, whatever fell next. "
             "Luck is all the rest of the way from a player's chance at the start to the result."
         )
-    else:
-        draws = reviews[0].words.draws
-        details.append(f"Luck cannot be told from choice unless every turn's {draws} are written down.")
+    if any(each.course.effects is None for each in reviews):
+        details.append(
+            f"Luck cannot be told from choice unless every turn's {reviews[0].words.draws} are written down, and the "
+            "turn is small enough to explore."
+        )
     return details
 
 
 class _Game:
     def __init__(self, replayed: Replayed, course: Course) -> None:
         assert isinstance(replayed.game, TableGameRules)
-        self.replayed, self.course, self.game, self.words = replayed, course, replayed.game, replayed.game.words
+        self.replayed, self.course, self.words = replayed, course, replayed.game.words
         self.turns: Sequence[Played] = replayed.moves
         self.names = [replayed.seat_name(seat) for seat in range(replayed.game.seats)]
         self.rows = list(map(self._row, range(len(self.names))))
