@@ -91,6 +91,13 @@ def _halted(_context: Any, flag: Any) -> Any:
     return types.int64(flag), emit
 
 
+def _where(_context: Any, _condition: Any, _if_true: Any, _if_false: Any) -> Any:
+    """Choose between two 32-bit integers without a branch, which could keep a loop from vectorising."""
+    signature = types.int32(types.boolean, types.int32, types.int32)
+    return signature, lambda _context, builder, _signature, args: builder.select(*args)
+
+
+where: Callable[[Any, Any, Any], int] = intrinsic(_where)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 trailing_zeros: Callable[[Any], int] = intrinsic(_trailing_zeros)
 halted: Callable[[Array], int] = intrinsic(_halted)

@@ -1,6 +1,7 @@
 """The kernels, held to the readable rules on the same draws. These tests also run with bounds checked."""
 
 from collections import defaultdict
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -12,11 +13,12 @@ from support import assert_agree
 
 import dreidel_sim as ds
 from dreidel_sim._core.streams import fill, new_stream
-from dreidel_sim._luck.kernels import strides
+from dreidel_sim._luck.kernels import game_kernel, strides
 from dreidel_sim._luck.kernels.games import GameSimulator
-from dreidel_sim._luck.kernels.tally import Highest, new_tally
+from dreidel_sim._luck.kernels.tally import GameTally, Highest, new_tally
 from dreidel_sim._luck.kernels.turn_kernel import draws_of, new_batch, place_of
 from dreidel_sim._luck.kernels.turn_simulators import ByDraws
+from dreidel_sim._luck.table.views import views_of
 from dreidel_sim._luck.turn.dice import Dice
 from dreidel_sim._luck.turn.function import Ending
 
@@ -71,10 +73,10 @@ class Recorded(ByDraws):
         super().__init__(lineup)
         self.endings, self.draws = [], 0
 
-    def play(self, stream, batch, count, halt):
-        played = super().play(stream, batch, count, halt)
-        self.endings.append(self.laid_out().endings[place_of(batch.states[0])].tolist())
-        self.draws = draws_of(batch.states[0])
+    def play(self, turns, stream, batch, count, halt):
+        played = super().play(turns, stream, batch, count, halt)
+        self.endings.append(turns.endings[place_of(batch.states[0])].tolist())
+        self.draws += draws_of(batch.states[0])
         return played
 
 
@@ -82,6 +84,7 @@ class Recorded(ByDraws):
 def test_the_kernel_counts_a_game_as_the_plain_table_does(game, seed, data):
     match = game.bind(data.draw(lineups(game)), ["lead_changes", "comeback_rate"])
     simulator, tally = GameSimulator(match.lineup), new_tally(match.game.seats, 4096)
+    simulator._games_end = True
     recorded = simulator._layout = Recorded(match.lineup)
     assert simulator.simulate(stream_of(seed), 1, HALT, tally, follows_lead=True)
     evidence = match.evidence(tally._replace(highest=Highest(tally.highest)), 1)
@@ -94,6 +97,29 @@ def test_the_kernel_counts_a_game_as_the_plain_table_does(game, seed, data):
     assert {key: evidence[key].estimate().value for key in expected} == pytest.approx(expected)
 
 
+class Refereed(GameSimulator):
+    _needs_referee = True
+
+
+@settings(max_examples=150)
+@given(random_tables(most_players=6, most_rounds=4, table_rules=[None]), seeds, st.data())
+def test_the_lanes_play_the_same_games_as_the_referee(game, seed, data):
+    """From the opening, and from tables in mid-game. With few lanes, each is used for several games."""
+    match, seen = game.bind(data.draw(lineups(game))), []
+    simulators = GameSimulator(match.lineup), Refereed(match.lineup)
+    simulators[1]._games_end = True
+    tallies = new_tally(game.seats, 4096), new_tally(game.seats, 4096)
+    with patch.multiple(game_kernel, _CACHED_LANES=20, _REFEREED_LANES=20):
+        for simulator, tally in zip(simulators, tallies, strict=True):
+            assert simulator.simulate(stream_of(seed), 50, HALT, tally, follows_lead=True)
+        starts = match.referee.opening.batch().repeat(4, axis=0)
+        simulators[0].play_out(starts, stream_of(seed), HALT, lambda tables, _games: seen.append(tables))
+        winners = [each.play_out(np.concatenate(seen)[-50:], stream_of(seed), HALT).tolist() for each in simulators]
+    for name, ours, theirs in zip(GameTally._fields, *tallies, strict=True):
+        assert np.array_equal(ours, theirs), name
+    assert winners[0] == winners[1]
+
+
 @settings(max_examples=30)
 @given(random_tables(), seeds, st.data())
 def test_the_kernel_finds_the_play_that_the_lineup_gives_a_table(game, seed, data):
@@ -102,7 +128,7 @@ def test_the_kernel_finds_the_play_that_the_lineup_gives_a_table(game, seed, dat
     starts = match.referee.opening.batch().repeat(30, axis=0)
     match.simulator.play_out(starts, stream_of(seed), HALT, lambda tables, _games: seen.append(tables))
     tables = np.concatenate(seen)
-    assert match.lineup.play_numbers(tables).tolist() == match.lineup._work_out(tables).tolist()
+    assert match.lineup.play_numbers(tables).tolist() == match.lineup._work_out(views_of(match.referee.rules, tables))
 
 
 def test_games_are_played_out_from_any_table_and_can_be_watched():
@@ -112,7 +138,7 @@ def test_games_are_played_out_from_any_table_and_can_be_watched():
     watched = []
     winners = match.simulator.play_out(tables, stream_of(1), HALT, lambda _tables, games: watched.extend(games))
     assert winners.tolist() == [0b01, 0b10, 0b10] * 900
-    assert watched == [game for game in range(2700) if game % 3 != 2]
+    assert sorted(watched) == [game for game in range(2700) if game % 3 != 2]
 
 
 @ds.push_your_luck(players=2, target=20)
@@ -145,7 +171,7 @@ def test_the_walking_kernel_takes_the_path_that_the_function_does(score, rivals,
     walker, batch, (play,) = ByDraws(match.lineup), new_batch(), match.lineup.play_numbers(table)
     turns = walker.laid_out()
     batch.states[0] = turns.first_states[play]
-    assert walker.play(stream_of(seed), batch, 1, HALT)
+    assert walker.play(turns, stream_of(seed), batch, 1, HALT)
 
     dice, turn, rolls = StreamDice(stream_of(seed)), Points(), 0
     while True:

@@ -19,10 +19,9 @@ from ..turn.graph import TurnArrays
 #   bits 0 to 5     how far to shift a random number to get a cell of its row
 #   bits 6 to 29    its place: the row's first cell or, once the turn is over, its ending's place
 #   bit 30          whether it is still going
-#   bits 31 to 51   the draws so far
-#   bits 52 and up  the caller's own: a game keeps its number there
-PLACE_BIT, GOING_BIT, DRAWS_BIT, OWN_BIT = 6, 30, 31, 52
-PLACE_MASK, DRAWS_MASK = (1 << (GOING_BIT - PLACE_BIT)) - 1, (1 << (OWN_BIT - DRAWS_BIT)) - 1
+#   bits 31 and up  the draws so far
+PLACE_BIT, GOING_BIT, DRAWS_BIT = 6, 30, 31
+PLACE_MASK = (1 << (GOING_BIT - PLACE_BIT)) - 1
 MAX_CELLS = PLACE_MASK + 1
 STRIDES = (12, 6, 3, 1)  # the draws in one look-up, in the order in which they are tried
 

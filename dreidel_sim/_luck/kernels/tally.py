@@ -6,33 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, inner, unsigned
+from ..._core.jit import Array, inner, signed, trailing_zeros, unsigned, where
 from ..._core.metrics import Key
 from ..._core.statistics import FEW, Evidence, Histogram, Mean, Rate, Ratio, win_shares
 from ..table.referee import Referee
-from ..table.rules import LOWEST, NEVER
+from ..table.rules import LOWEST, NEVER, Rules, paid
 from ..turn.graph import BANKED
-
-# A seat's turns, its busts and its turns that banked above 0 are counted in one integer, which takes one addition.
-_COUNT_BITS = 21  # enough, since every turn has a draw
-A_TURN, A_BUST, A_GAIN = 1, 1 << _COUNT_BITS, 1 << 2 * _COUNT_BITS
-
-
-class Finished(NamedTuple):
-    """Games that are over, side by side."""
-
-    banked: Array  # [seat, game]
-    net: Array
-    counts: Array  # [seat + 1, game], with room for the totals of the table
-    draws: Array  # [game]
-    winners: Array  # [game]: a bit for each seat
-
-
-def new_finished(players: int, games: int) -> Finished:
-    banked, net = np.zeros((2, players, games), np.int32)
-    draws, winners = np.zeros((2, games), np.int32)
-    return Finished(banked, net, np.zeros((players + 1, games), np.int64), draws, winners)
-
+from .lanes import Lanes
 
 # Sums over games: of what was banked and the net, of busts and turns, and of games without a gain or a turn.
 BANKED_SUM, BANKED_SQUARED, NET, NET_SQUARED = range(4)
@@ -95,42 +75,53 @@ def _add_amounts(amounts: Array, count: int, sums: Array, highest: Array) -> Non
             highest[place - 1] = amounts[game]
 
 
-@inner
-def _add_counts(counts: Array, count: int, sums: Array) -> None:
-    all_busts = all_turns = busts_squared = turns_squared = products = no_gain = no_turn = 0
+@partial(inner, fastmath=True)
+def _add_busts(busts: Array, turns: Array, count: int, sums: Array) -> None:
+    all_busts = all_turns = busts_squared = turns_squared = products = 0.0
     for game in range(count):
-        turns, busts = counts[game] & (A_BUST - 1), counts[game] >> _COUNT_BITS & (A_BUST - 1)
-        all_busts += busts
-        all_turns += turns
-        busts_squared += busts * busts
-        turns_squared += turns * turns
-        products += busts * turns
-        no_gain += counts[game] < A_GAIN
-        no_turn += turns == 0
-    for place, total in enumerate((all_busts, all_turns, busts_squared, turns_squared, products, no_gain, no_turn)):
+        bust_count, turn_count = float(busts[game]), float(turns[game])
+        all_busts += bust_count
+        all_turns += turn_count
+        busts_squared += bust_count * bust_count
+        turns_squared += turn_count * turn_count
+        products += bust_count * turn_count
+    for place, total in enumerate((all_busts, all_turns, busts_squared, turns_squared, products)):
         sums[BUSTS + place] += total
 
 
 @inner
-def add_games(games: Finished, count: int, tally: GameTally) -> bool:
-    """False if a game is too long for the tally."""
-    players = len(games.banked)
-    totals = games.counts[players]
-    for seat in range(players):
-        counts = games.counts[seat]
+def add_games(rules: Rules, games: Lanes, count: int, follows_lead: bool, tally: GameTally) -> None:
+    """Add games whose winners are in `best_seats`. None may be too long for the tally."""
+    banked, net, all_busts, all_turns = games.amount, games.score, games.bust, games.best  # rows to spare
+    for seat in range(rules.players):
+        no_gain = no_turn = forfeits = 0
+        head_start = rules.head_start[seat]
         for game in range(count):
-            totals[game] += counts[game]
-        _add_amounts(games.banked[seat], count, tally.sums[seat, BANKED_SUM:], tally.highest[0, seat])
-        _add_amounts(games.net[seat], count, tally.sums[seat, NET:], tally.highest[1, seat])
-    for row in range(players + 1):
-        _add_counts(games.counts[row], count, tally.sums[row])
+            gained = games.scores[seat, game] - head_start
+            banked[game] = gained - games.granted[seat, game]
+            net[game] = gained - paid(rules, games.round[game], games.out_from[seat, game])
+            all_turns[game] = where(seat, all_turns[game], 0) + games.turns[seat, game]
+            all_busts[game] = where(seat, all_busts[game], 0) + games.busts[seat, game]
+            no_turn += games.turns[seat, game] == 0
+            no_gain += games.gained[game] & 1 << seat == 0
+            forfeits += games.out_from[seat, game] != 0
+        tally.sums[seat, NO_GAIN] += no_gain
+        tally.sums[seat, NO_TURN] += no_turn
+        tally.forfeits[seat] += forfeits
+        _add_amounts(banked[:], count, tally.sums[seat, BANKED_SUM:], tally.highest[0, seat])
+        _add_amounts(net[:], count, tally.sums[seat, NET:], tally.highest[1, seat])
+        _add_busts(games.busts[seat, :], games.turns[seat, :], count, tally.sums[seat])
+    _add_busts(all_busts[:], all_turns[:], count, tally.sums[rules.players])
     for game in range(count):
-        if games.draws[game] >= len(tally.draws):  # every turn has a draw, so the turns fit too
-            return False
         tally.draws[unsigned(games.draws[game])] += 1
-        tally.turns[unsigned(totals[game] & (A_BUST - 1))] += 1
-        tally.wins[unsigned(games.winners[game])] += 1
-    return True
+        tally.turns[unsigned(all_turns[game])] += 1  # every turn has a draw, so the turns fit too
+        tally.wins[unsigned(games.best_seats[game])] += 1
+    if follows_lead:
+        for game in range(count):
+            winning = signed(games.best_seats[game])
+            gap, score = games.worst_gaps[trailing_zeros(winning), game], games.scores[trailing_zeros(winning), game]
+            tally.comebacks[signed((winning & (winning - 1) == 0) & (gap > 0) & (3 * gap >= score))] += 1
+            tally.lead_changes[unsigned(games.lead_changes[game])] += 1
 
 
 def banked_bounds(referee: Referee) -> tuple[float, float]:

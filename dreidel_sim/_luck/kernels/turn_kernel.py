@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, halted, inlined, inner, lean, signed, unsigned
+from ..._core.jit import Array, halted, inlined, lean, signed, unsigned
 from ..._core.streams import fill
 from ..._output.errors import MAX_DRAWS
-from .strides import DRAWS_BIT, DRAWS_MASK, GOING_BIT, PLACE_BIT, PLACE_MASK, Strides
+from .strides import DRAWS_BIT, GOING_BIT, PLACE_BIT, PLACE_MASK, Strides
 
 # Large enough that the last few turns of a batch cost little, and small enough to stay in the cache.
 # Not a power of two, at which a batch's arrays would compete for the same cache lines.
@@ -35,7 +35,7 @@ def new_batch() -> Batch:
 
 @inlined
 def draws_of(turn: int) -> int:
-    return (turn >> DRAWS_BIT) & DRAWS_MASK
+    return turn >> DRAWS_BIT
 
 
 @inlined
@@ -49,7 +49,7 @@ def _take_stride(strides: Strides, turn: int, draw: int) -> int:
     return int((turn & KEPT_BITS) + strides.steps[unsigned(2 * cell + (draw >= strides.cuts[unsigned(cell)]))])
 
 
-@inner
+@lean
 def play_turns(strides: Strides, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
     """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
     states, going, halves = batch.states, batch.going, batch.halves

@@ -10,7 +10,7 @@ import numpy as np
 from ..._core.jit import Array
 from ..._core.strategies import Strategy
 from ..._output.errors import InputError
-from ..arrays import NOT_FOUND, GrowingArray, Numbering, first_of_each
+from ..arrays import NOT_FOUND, GrowingArray, Numbering
 from ..players.player import Player, Situation
 from ..players.plays import Play, most_risked
 from ..players.seating import new_player
@@ -19,9 +19,9 @@ from ..turn.function import Ending
 from ..turn.graph import NO_CEILING, Graph, lots
 from .keys import GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget, laps_needed, scores_needed
 from .openings import Openings, guess_openings
-from .play_keys import WHOLE_TABLE, KnownPlays, keys_of, new_weights
 from .referee import Referee
-from .rules import NOBODY, records
+from .rules import NOBODY, RANDOM, records
+from .views import KnownPlays, View, look_up, new_weights, views_of
 
 
 class BestPlans(NamedTuple):
@@ -49,7 +49,9 @@ class Lineup:
         self._openings = Openings(referee)
         self._numbers: dict[tuple[Graph, int, int, int], int] = {}
         self._most_risked: dict[int, int] = {}
-        self._solved_seats = [seat for seat, each in enumerate(seats) if best and isinstance(each.strategy, BestWin)]
+        self._is_solved = np.zeros(NOBODY + 1, bool)
+        self._is_solved[: len(seats)] = [isinstance(each.strategy, BestWin) for each in seats]
+        self._number_of_solved = np.full(len(best.plays) if best else 0, NOT_FOUND, np.int32)
         # A play's *results* are the endings that it can come to. They lie end to end, play by play.
         self.results = GrowingArray(np.int32, len(Ending._fields))
         self.results_at = GrowingArray(np.int32)
@@ -67,22 +69,18 @@ class Lineup:
 
     def _forget_keys(self) -> None:
         """They were made while the strategies seemed to read less of the table."""
+        referee, turn = self.referee, self.referee.turn
+        always = {"score"} if referee.ceiling(0) != NO_CEILING else set()
+        always |= {
+            name
+            for name, keeps in (("player_kept", turn.player_keeps), ("table_kept", turn.table_keeps))
+            if keeps.names
+        }
+        reads = [player.reads | turn.sees | always for player in self.seats]
         self._read_count = sum(len(player.reads) for player in self.players)
-        reads = [self._what_decides(seat) for seat in range(len(self.seats))]
-        self._weights = new_weights([self.players.index(player) for player in self.seats], reads)
+        self._weights = new_weights([*map(self.players.index, self.seats)], reads, referee.rules.starter == RANDOM)
+        self._is_read = self._weights.any(axis=1)
         self._keys, self._play_of_key = Numbering([0]), GrowingArray(np.int32)
-
-    def _what_decides(self, seat: int) -> set[str]:
-        """What this seat's play depends on, besides the pot."""
-        if self.best and seat in self._solved_seats:
-            return {WHOLE_TABLE, "lap"} if self.best.detail.laps else {WHOLE_TABLE}
-        turn = self.referee.turn
-        reads = self.seats[seat].reads | turn.sees
-        if self.referee.ceiling(0) != NO_CEILING:
-            reads.add("score")
-        if turn.player_keeps.names or turn.table_keeps.names:
-            reads.add("kept")
-        return reads
 
     @property
     def reads(self) -> set[str]:
@@ -107,37 +105,19 @@ class Lineup:
         return Detail(scores, laps)
 
     def known_plays(self) -> KnownPlays:
-        """The plays of the tables that have been asked about, for a kernel to look up."""
+        """The plays of the views that have been asked about, for a kernel to look up."""
         with self.lock:
-            return KnownPlays(self._weights, self._keys.keys[:, 0], self._keys.slots, self._play_of_key.array)
+            keys = self._keys
+            return KnownPlays(self._weights, self._is_read, keys.keys[:, 0], keys.slots, self._play_of_key.array)
 
     def play_numbers(self, tables: Array) -> Array:
         """For each table, which of `plays` its next turn has."""
-        with self.lock:
-            while True:
-                numbers = self._keys.add(keys_of(self.referee.rules, self._weights, tables))
-                try:
-                    if self._keys.count > len(self._play_of_key):
-                        plays = self._work_out(tables[first_of_each(numbers, len(self._play_of_key))])
-                        if self._read_count != sum(len(player.reads) for player in self.players):
-                            self._forget_keys()
-                            continue
-                        self._play_of_key.extend(plays)
-                except BaseException:  # some keys now have a number, but no play
-                    self._forget_keys()
-                    raise
-                return self._play_of_key.array.take(numbers)
-
-    def _work_out(self, tables: Array) -> Array:
-        fields, numbers = records(tables), np.empty(len(tables), np.int32)
-        is_solved, draws_lots = np.isin(fields["seat"], self._solved_seats), fields["seat"] == NOBODY
-        for index in np.flatnonzero(draws_lots):
-            seats_in = (fields["out_from"][index, : len(self.seats)] == 0).sum()
-            numbers[index] = self._number(_drawing_lots(int(seats_in)))
-        if self.best:
-            numbers[is_solved] = self._solved_plays(self.best, tables[is_solved])
-        others = ~(is_solved | draws_lots)
-        numbers[others] = self._planned_plays(tables[others])
+        if not self.best:
+            return self.plays_for(views_of(self.referee.rules, tables))
+        numbers, is_solved = np.empty(len(tables), np.int32), self._is_solved[records(tables)["seat"]]
+        numbers[is_solved] = self._solved_plays(self.best, tables[is_solved])
+        if not is_solved.all():
+            numbers[~is_solved] = self.plays_for(views_of(self.referee.rules, tables[~is_solved]))
         return numbers
 
     def _solved_plays(self, best: BestPlans, tables: Array) -> Array:
@@ -145,24 +125,49 @@ class Lineup:
         found = best.tables.find(tables)
         if (found == NOT_FOUND).any():
             raise InputError("best-win has no play at a table that these strategies cannot reach. Use sharp instead.")
-        distinct, places = np.unique(best.play_at[found], return_inverse=True)
-        return np.array([self._number(best.plays[each]) for each in distinct.tolist()], np.int32)[places]
+        solved = best.play_at[found]
+        with self.lock:
+            for each in np.unique(solved[self._number_of_solved[solved] == NOT_FOUND]).tolist():
+                self._number_of_solved[each] = self._number(best.plays[each])
+            return self._number_of_solved.take(solved)
 
-    def _planned_plays(self, tables: Array) -> list[int]:
-        turn, fields = self.referee.turn, records(tables)
-        seats, rows = fields["seat"].tolist(), np.arange(len(tables))
-        score, player_kept = (fields[name][rows, fields["seat"]].tolist() for name in ("scores", "player_kept"))
-        pot, round, lap, waiting, closing, table_kept = (
-            fields[name].tolist() for name in ("pot", "round", "lap", "waiting", "closing", "table_kept")
+    def plays_for(self, views: Array) -> Array:
+        """For each view, which of `plays` its turn has."""
+        count = views.shape[1]
+        keys, plays = np.empty(count, np.uint64), np.empty(count, np.int32)
+        if not look_up(self.known_plays(), views, count, keys, plays):
+            with self.lock:
+                while not look_up(self.known_plays(), views, count, keys, plays):
+                    missing = np.flatnonzero(plays == NOT_FOUND)
+                    new = missing[np.unique(keys[missing], return_index=True)[1]]
+                    self._learn(keys[new], views[:, new])
+        return plays
+
+    def _learn(self, keys: Array, views: Array) -> None:
+        plays = self._work_out(views)
+        if self._read_count == sum(len(player.reads) for player in self.players):
+            self._keys.add(keys.reshape(-1, 1))
+            self._play_of_key.extend(plays)
+        else:
+            self._forget_keys()
+
+    def _work_out(self, views: Array) -> list[int]:
+        turn, seen = self.referee.turn, [View(*row) for row in views.T.tolist()]
+        openings = {
+            view: turn.opening(view.pot, view.score, view.lead, view.round, view.lap, view.player_kept, view.table_kept)
+            for view in seen
+            if view.seat != NOBODY
+        }
+        self._openings.admit(openings.values())
+        plays = (
+            self._play(view, turn.graph(openings[view])) if view in openings else _drawing_lots(view.seats_in)
+            for view in seen
         )
-        lead = self.referee.leads(tables).tolist()
-        openings = list(map(turn.opening, pot, score, lead, round, lap, player_kept, table_kept))
-        self._openings.admit(openings)
-        situations = map(Situation, score, lead, round, lap, waiting, closing)
-        return list(map(self._number, map(self._play, seats, map(turn.graph, openings), situations)))
+        return list(map(self._number, plays))
 
-    def _play(self, seat: int, graph: Graph, situation: Situation) -> Play:
-        player = self.seats[seat]
+    def _play(self, view: View, graph: Graph) -> Play:
+        player = self.seats[view.seat]
+        situation = Situation(view.score, view.lead, view.round, view.lap, view.waiting, bool(view.closing))
         plan, floor = player.plan(graph, situation), player.floor(graph, situation)
         ceiling = self.referee.ceiling(situation.score)
         if ceiling != NO_CEILING:

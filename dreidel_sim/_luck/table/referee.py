@@ -22,7 +22,6 @@ from .rules import (
     Rules,
     bank,
     begin_lap,
-    lead,
     move_on,
     open_by_lot,
     open_round,
@@ -30,6 +29,7 @@ from .rules import (
     records,
     winners,
 )
+from .views import LEAD, views_of
 
 
 def score_too_large() -> InputError:
@@ -57,13 +57,12 @@ def _advance(rules: Rules, tables: Array, endings: Array, banking: bool, moving:
 
 
 @lean
-def _judge(rules: Rules, tables: Array, winning: Array, antes: Array, leads: Array) -> None:
+def _judge(rules: Rules, tables: Array, winning: Array, antes: Array) -> None:
     for index in range(len(tables)):
         table = tables[index]
         winning[index] = winners(rules, table)
-        leads[index] = 0 if table.seat == NOBODY else lead(rules, table)
         for seat in range(rules.players):
-            antes[index, seat] = paid(rules, table, seat)
+            antes[index, seat] = paid(rules, table.round, table.out_from[seat])
 
 
 @lean
@@ -153,19 +152,16 @@ class Referee:
             self.after_turn.apply(tables, endings, checked)
             _advance(self.rules, fields, endings, False, True)
 
-    def _judged(self, tables: Array) -> tuple[Array, Array, Array]:
-        winning, leads = np.empty((2, len(tables)), np.int64)
-        antes = np.empty((len(tables), self.rules.players), np.int64)
-        _judge(self.rules, records(tables), winning, antes, leads)
-        return winning, antes, leads
-
     def judge(self, tables: Array) -> tuple[Array, Array]:
         """For each table that is over: its winners, as a bit for each seat, and the antes that each seat paid."""
-        return self._judged(tables)[:2]
+        winning, antes = np.empty(len(tables), np.int64), np.empty((len(tables), self.rules.players), np.int64)
+        _judge(self.rules, records(tables), winning, antes)
+        return winning, antes
 
     def leads(self, tables: Array) -> Array:
         """The lead of whoever is to play at each table."""
-        return self._judged(tables)[2]
+        leads: Array = views_of(self.rules, tables)[LEAD]
+        return leads
 
     def after(self, table: TableState, ending: Ending) -> TableState:
         """The table once the player's turn has ended so."""
@@ -217,7 +213,7 @@ class Referee:
         """The first table of a batch."""
         table, players = records(tables)[0], self.rules.players
         over, seat = bool(table["over"]), int(table["seat"])
-        winning, _, leads = self._judged(tables[:1])
+        winning = int(self.judge(tables[:1])[0][0]) if over else 0
         return TableState(
             scores=tuple(table["scores"][:players].tolist()),
             playing=tuple((table["out_from"][:players] == 0).tolist()),
@@ -225,12 +221,12 @@ class Referee:
             round=int(table["round"]),
             lap=int(table["lap"]),
             seat=None if over or seat == NOBODY else seat,
-            lead=int(leads[0]),
+            lead=int(self.leads(tables[:1])[0]),
             queue=tuple(table["queue"][: table["waiting"]][::-1].tolist()),
             closing=bool(table["closing"]),
             player_kept=tuple(table["player_kept"][:players].tolist()),
             table_kept=int(table["table_kept"]),
             over=over,
-            winners=tuple(each for each in range(players) if over and winning[0] >> each & 1),
+            winners=tuple(each for each in range(players) if winning >> each & 1),
             packed=tables[:1].tobytes(),
         )

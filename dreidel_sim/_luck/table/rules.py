@@ -89,10 +89,9 @@ def full_pot(rules: Rules, table: TableRecord) -> int:
 
 
 @inlined
-def paid(rules: Rules, table: TableRecord, seat: int) -> int:
-    """The antes that this seat has paid so far."""
-    out_from = table.out_from[seat]
-    return int(rules.fee * (out_from - 1 if out_from else table.round))
+def paid(rules: Rules, round: int, out_from: int) -> int:
+    """The antes that a seat has paid, in this round and before it."""
+    return rules.fee * (out_from - 1 if out_from else round)
 
 
 @inlined
@@ -185,7 +184,7 @@ def _line_up_last_turns(rules: Rules, table: TableRecord) -> None:
 
 @inlined
 def _can_pay(rules: Rules, table: TableRecord, seat: int) -> bool:
-    purse = rules.purse + table.scores[seat] - rules.head_start[seat] - paid(rules, table, seat)
+    purse = rules.purse + table.scores[seat] - rules.head_start[seat] - rules.fee * table.round
     return bool(not table.out_from[seat] and purse >= rules.ante)
 
 
