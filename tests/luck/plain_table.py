@@ -101,19 +101,36 @@ class PlainGame:
             if self.rules["order"] == "leader-first" and self.lap > 1:
                 queue.sort(key=lambda seat: -self.scores[seat])
             while queue:
-                queue = self.play_turn(queue[0], queue[1:])
+                seat = queue[0]
+                queue = self.play_turn(seat, queue[1:])
                 emptied = self.has_pot and self.pot == 0
                 reached = self.rules["target"] and max(self.scores) >= self.rules["target"]
-                if reached and (emptied or not queue or not self.rules["equal_turns"]):
+                if reached and self.rules["last_turn"]:
+                    self.play_last_turns(seat, emptied)
+                elif reached and (emptied or not queue or not self.rules["equal_turns"]):
                     self.over = True
                 if self.over or emptied:
                     return
+
+    def play_last_turns(self, player, emptied):
+        queue = sorted(set(self.still_in) - {player}, key=lambda seat: (seat - player) % len(self.seats))
+        while queue and not (self.over or emptied):
+            queue = self.play_turn(queue[0], queue[1:])
+            emptied = self.has_pot and self.pot == 0
+        self.over = True
+
+    def sees(self, seat):
+        """The fields with which this seat's turn begins, in the games of random_games.py."""
+        busts = [result.player for result in self.results if result.bust]
+        lead = self.scores[seat] - max(self.scores[rival] for rival in self.still_in if rival != seat)
+        kept = {"warned": busts.count(seat) % 2, "heirloom": len(busts) % 2}
+        return {"pot": self.pot, "score": self.scores[seat], "lead": lead, "turn_round": self.round, **kept}
 
     def play_turn(self, seat, queue):
         result = Result(seat, *self.take_turn(self, seat))
         self.results.append(result)
         self.scores[seat] += result.banked
-        self.pot = max(0, self.pot - result.banked)
+        self.pot = max(0, self.pot - max(0, result.banked))
         if self.after_turn:
             table = Table(tuple(self.scores), self.pot, tuple(queue), False, self.round, self.lap, tuple(self.playing))
             table = self.after_turn(table, result)
@@ -146,7 +163,7 @@ class PlainGame:
             figures["win_share", seat + 1] = (seat in winners) / len(winners)
             figures["points", seat + 1] = sum(own)
             figures["net", seat + 1] = self.net(seat)
-            figures["shutout_rate", seat + 1] = sum(own) == 0
+            figures["shutout_rate", seat + 1] = not any(amount > 0 for amount in own)
             figures["no_turn_rate", seat + 1] = not own
             figures["forfeit_rate", seat + 1] = not self.playing[seat]
         return {key: float(value) for key, value in figures.items()}

@@ -131,6 +131,36 @@ def gather(turn: Points, dice):
     return _roll(turn, dice)
 
 
+class Heir(NamedTuple):
+    pot: int
+    score: int
+    winnings: int = 0
+    warned: bool = False
+    heirloom: int = 0
+
+
+def inherit(turn: Heir, dice):
+    """Every second bust of a player costs a point. Every bust turns the heirloom over, which adds 1 to a full turn."""
+    after = _roll(turn, dice)
+    if isinstance(after, ds.Bust):
+        return ds.Bust(-1 if turn.warned and turn.score >= 0 else 0, warned=not turn.warned, heirloom=1 - turn.heirloom)
+    return ds.Bank(after.amount + turn.heirloom) if isinstance(after, ds.Bank) else after
+
+
+class Rival(NamedTuple):
+    lead: int
+    round: int
+    winnings: int = 0
+
+
+def chase(turn: Rival, dice):
+    """A bust costs the leader a point, and in later rounds it pays one to whoever trails."""
+    after = _roll(turn, dice)
+    if isinstance(after, ds.Bust):
+        return ds.Bust(-1 if turn.lead > 0 else int(turn.lead < 0 and turn.round > 1))
+    return after
+
+
 def steals(table, result):
     """A bust hands what it lost to the next seat, which may leave a score below 0."""
     scores = list(table.scores)
@@ -181,6 +211,7 @@ def random_tables(draw, most_players=3, most_rounds=2, table_rules=(None, None, 
         "target": draw(st.sampled_from([None, 4, 7])),
         "equal_turns": draw(st.booleans()),
         "limit": draw(st.sampled_from(["auto", "auto", 2])),
+        "last_turn": draw(st.booleans()),
         "head_start": draw(st.none() | st.lists(st.integers(0, 3), min_size=players, max_size=players)),
         "after_turn": draw(st.sampled_from(table_rules)),
     }
@@ -192,7 +223,11 @@ def random_tables(draw, most_players=3, most_rounds=2, table_rules=(None, None, 
         rules["refill"] = draw(st.sampled_from(["never", "never", "empty", "turn"]))
     if rules.get("refill") != "never" and not rules["laps"] and not rules["target"]:
         rules["laps"] = 2
-    return ds.push_your_luck(**rules)(grab if has_pot else gather)
+    rules["last_turn"] &= bool(rules["target"]) and not rules["equal_turns"]
+    turn = draw(st.sampled_from([grab, grab, inherit] if has_pot else [gather, chase]))
+    if turn is inherit:
+        rules |= {"player_keeps": ("warned",), "table_keeps": ("heirloom",)}
+    return ds.push_your_luck(**rules)(turn)
 
 
 def lineups(game, strategies=STRATEGIES):

@@ -19,7 +19,7 @@ from dreidel_sim._luck.kernels.tally import GameTally, Highest, new_tally
 from dreidel_sim._luck.kernels.turn_kernel import draws_of, new_batch, place_of
 from dreidel_sim._luck.kernels.turn_simulators import ByDraws
 from dreidel_sim._luck.table.views import views_of
-from dreidel_sim._luck.turn.dice import Dice
+from dreidel_sim._luck.turn.dice import ThrownDice
 from dreidel_sim._luck.turn.function import Ending
 
 HALT = np.zeros(1, np.int64)
@@ -147,7 +147,7 @@ def loaded_pig(turn: Points, dice):
     return ds.Bust(keep=turn.winnings // 4) if roll == 1 else Points(turn.winnings + roll)
 
 
-class StreamDice(Dice):
+class StreamDice(ThrownDice):
     """Draws as the walking kernel does."""
 
     def __init__(self, stream):

@@ -22,18 +22,16 @@ def followed(game, rows):
         rules, held = plain.rules, 0
         while True:
             row = rows.pop()
-            assert (row.round, row.lap, row.seat, getattr(row, "pot", 0)) == (
-                plain.round,
-                plain.lap,
-                seat + 1,
-                plain.pot,
-            )
+            assert (row.round, row.lap, row.seat) == (plain.round, plain.lap, seat + 1)
+            assert all(getattr(row, name, value) == value for name, value in plain.sees(seat).items())
             if row.outcome in ("bank", "bust"):
                 ends.append(row)
-                return row.banked, row.outcome == "bust", held - row.banked if row.outcome == "bust" else 0
+                is_bust = row.outcome == "bust"
+                return row.banked, is_bust, max(0, held - max(0, row.banked)) if is_bust else 0
             held = row.winnings
             assert rules["limit"] == "auto" or held < rules["limit"]
-            assert not rules["target"] or rules["equal_turns"] or plain.scores[seat] + held < rules["target"]
+            ends_at_once = rules["target"] and not (rules["equal_turns"] or rules["last_turn"])
+            assert not ends_at_once or plain.scores[seat] + held < rules["target"]
 
     plain = PlainGame(game, take_turn, draw_lot=lambda seats: rows[-1].seat - 1).play()
     assert not rows
@@ -140,11 +138,31 @@ def test_if_nobody_can_pay_the_ante_the_scores_decide():
         (ds.Dreidel(players=6, ante=2, rounds=3, starter="loser"), [watchful, "chaser:3"], None),
         (ds.Dreidel(players=3, rounds=2, starter="random"), watchful, ["lead_changes", "win_share"]),
     ],
-    ids=["listed tables", "refereed tables", "on request"],
+    ids=["fixed plays", "plays that read the table", "on request"],
 )
 def test_results_are_the_same_on_any_number_of_threads(game, strategy, metrics):
     runs = [ds.simulate(game, strategy, n=20_001, seed=3, threads=each, metrics=metrics).to_json() for each in (1, 4)]
     assert runs[0] == runs[1]
+
+
+@pytest.mark.parametrize("game", [ds.Dreidel(), ds.Dreidel(players=3, rounds=3, purse=6, starter="random")])
+def test_asking_for_one_more_metric_changes_no_other_figure(game):
+    plain, more = (
+        ds.simulate(game, "chaser:3", n=5000, seed=3, metrics=["win_share", "spins", *also]).metrics
+        for also in ([], ["lead_changes", "comeback_rate"])
+    )
+    assert len(more) == len(plain) + 2
+    assert plain.equals(more[more["metric"].isin(["win_share", "spins"])])
+
+
+def test_a_score_that_falls_too_far_is_refused():
+    @ds.push_your_luck(players=2, target=5)
+    def sinking(turn: Points, dice):
+        return ds.Bank(-10_000_000)
+
+    for run in (ds.simulate, ds.trace):
+        with pytest.raises(ds.InputError, match="could pass 1,000,000,000"):
+            run(sinking)
 
 
 def test_a_score_with_a_heavy_tail_comes_with_a_warning():
