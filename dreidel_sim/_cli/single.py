@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
+
 from .._api import single
-from .._core import replay as replaying
 from .._core.game import describe_rules
+from .._core.replay import provenance
 from .._core.result import Result
 from .._core.settings import read_seed, read_threads, read_trials
 from .._output.files import check_folder
@@ -51,8 +53,8 @@ def _present(result: Result, format: str, folder: Path | None) -> str:
 def replay(arguments: Arguments) -> str:
     seed = read_seed(arguments.seed)
     match = chosen_game(arguments).bind(arguments.strategy)
-    events = replaying.replay(match, seed, arguments.draws)
-    run = replaying.provenance(match, 1, seed)
+    events = list(match.play(np.random.default_rng(seed), arguments.draws))  # the first game of a trace with this seed
+    run = provenance(match, 1, seed)
     strategies = " | ".join(match.strategies)
     finished = bool(events) and events[-1].over
     moves = [event._asdict() | {"story": event.tell()} for event in events]

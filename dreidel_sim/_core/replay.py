@@ -37,11 +37,6 @@ class Script(Iterator[Draw]):
             note(f"the game was over with {len(self._left)} of the draws still unused.")
 
 
-def replay(match: Match, seed: int, draws: str | None) -> list[Event]:
-    """The first game of the trace with this seed, or the game that `draws` gives."""
-    return list(match.play(np.random.default_rng(seed), draws))
-
-
 def provenance(match: Match, trials: int, seed: int) -> dict[str, Any]:
     """What was played, so that it can be played again."""
     return {

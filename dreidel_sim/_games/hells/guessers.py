@@ -255,7 +255,6 @@ def guesser_of(game: HellsRules, strategy: Strategy) -> Guesser:
     """The strategy as a guesser, checked against the rules."""
     if strategy.function is not None:
         return OwnGuesser(strategy.label, strategy.function)
-    if not isinstance(strategy, Guesser):
-        raise InputError(f"'{strategy.label}' is not a guesser. Choose from: {', '.join(GUESSER.names)}.")
+    assert isinstance(strategy, Guesser)
     strategy.check(game)
     return strategy

@@ -104,6 +104,5 @@ def setter_role(game: HellsRules) -> Role:
 def secrets_of(game: HellsRules, strategy: Strategy) -> Array:
     if strategy.function is not None:
         return ask_setter(game, strategy.label, strategy.function)
-    if not isinstance(strategy, Setter):
-        raise InputError(f"'{strategy.label}' is not a setter. Choose from: {', '.join(setter_role(game).names)}.")
+    assert isinstance(strategy, Setter)
     return strategy.secrets(game)
