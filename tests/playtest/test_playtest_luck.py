@@ -306,9 +306,9 @@ def test_a_turn_too_large_to_explore_is_checked_as_far_as_it_can_be(check, monke
         return ds.Bust() if roll == 1 else Points(turn.winnings + roll)
 
     def ann_wins(winnings=0):
-        """With 8, against a player who banks at 5."""
-        if winnings >= 5:
-            return (winnings < 8) + (winnings == 8) / 2
+        """With 8, against a player who banks at 8, the higher of the two amounts."""
+        if winnings >= 8:
+            return (winnings == 8) / 2
         return (1 + sum(ann_wins(winnings + roll) for roll in range(2, 7))) / 6
 
     def too_large(self, opening):

@@ -154,13 +154,12 @@ class LuckLog(GameLog[TableGameRules, Written]):
 
     def study(self, replays: Sequence[Replayed], request: Request) -> Study:
         habits = Habits(self.game, replays)
-        strategy = habits.shared.strategy if habits.shared else ""
         return Study(
             fit=habits.lineups,
-            strategy=strategy,
+            strategy=habits.shared.strategy if habits.shared else "",
             players=[habits.part()],
             dice=self.dice_parts(replays),
-            review=review(replays, request, strategy),
+            review=review(replays, request, habits.stand_in),
             caveats=self._caveats(replays),
             notes=self._doubts(replays),
             evidence=self._evidence(replays),

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
+from statistics import median_high
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -174,6 +175,11 @@ class Habits:
                     self._turns[played.entry.player].append(played)
         self._habits = {name: _fit(turns) for name, turns in self._turns.items()}
         self.shared = _fit(played for turns in self._turns.values() for played in turns)
+        self.stand_in = self.shared.strategy if self.shared else game.roles()[0].default  # for one who shows no habit
+        everyones = [played for each in replays for played in each.moves]
+        if not self.shared and any(played.start.graph() is None for played in everyones):  # the default needs a graph
+            amounts = [played.way.ending.banked for played in everyones if played.way.ending.banked > 0]
+            self.stand_in = Threshold(str(median_high(amounts or [1]))).label
 
     def lineups(self, games: Sequence[Replayed]) -> Mapping[Lineup, int]:
         """Each player's own strategy; or, with many seatings, one for all who sat in a seat."""
@@ -184,8 +190,7 @@ class Habits:
                 bots[played.entry.bot].append(played)
 
         def strategy(habit: Habit | None) -> str:
-            habit = habit or self.shared
-            return habit.strategy if habit else role.default
+            return habit.strategy if habit else self.stand_in
 
         @cache
         def strategy_of(name: str, bot: str) -> str:

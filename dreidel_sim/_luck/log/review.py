@@ -34,7 +34,7 @@ _CHANCE_COLUMNS = ("game", "turn", "player", "seat", "chance", "low", "high")
 
 
 def review(replays: Sequence[Replayed], request: Request, fitted: str) -> Review:
-    """`fitted` is the strategy that fits the people, if one does."""
+    """`fitted` is the strategy that stands for the people."""
     finished = [each for each in replays if each.sound and each.scores]
     by_rules: dict[int, list[Replayed]] = defaultdict(list)
     for each in finished[:MOST_GAMES]:
@@ -74,7 +74,7 @@ def _courses(games: Sequence[Replayed], request: Request, fitted: str) -> tuple[
     if start.graph() is None:
         if game.has_pot or not game.referee.foresees_all:
             raise InputError("The turn is too large to explore.")
-        alone = game.turn().bind(fitted or None)
+        alone = game.turn().bind(fitted)
         amounts = alone.evidence(alone.run_block(SeedSequence(request.seed), _SAMPLE, np.zeros(1, int)), _SAMPLE)
         banked = amounts["banked", None]
         assert isinstance(banked, Histogram)
