@@ -17,7 +17,8 @@ def advise(game: GameLike, strategies: Strategies = None, **position: Any) -> Ad
         strategies: with `scores`, how the seats play on. In Hells, the guesser.
         **position: in a push-your-luck game, the turn's own fields, as `winnings=7, aside=1, pot=9`. With none,
             the advice is the whole stop card. `scores=(3, 0, 5)` asks for the best chance to win, with `seat`,
-            `round` and `lap` where they matter. In Hells it is `answers=["1123=1,0"]`, and perhaps a `seed`.
+            `round` and `lap` where they matter. `draws="1 1 5 2 3 4"`, with the position before that roll, lists
+            the picks. In Hells it is `answers=["1123=1,0"]`, and perhaps a `seed`.
 
     Example:
         >>> ds.advise("dreidel", winnings=4, aside=2, pot=3, scores=(0, 3)).details["advice"]

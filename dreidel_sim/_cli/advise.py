@@ -9,7 +9,7 @@ from .._core.settings import read_pairs
 from .._output.errors import InputError
 from .arguments import Arguments
 
-_TURN_FLAGS = ("winnings", "aside", "pot", "start_pot")
+_TURN_FLAGS = ("winnings", "aside", "pot", "start_pot", "draws")
 _TABLE_FLAGS = ("scores", "seat", "round", "lap", "opener", "waiting")
 
 

@@ -1,6 +1,7 @@
 """Every command and its flags. Nothing slow is imported here, so that --help answers at once."""
 
 import argparse
+import re
 from typing import Any, NoReturn
 
 from .._core.settings import DEFAULT_PACE
@@ -132,6 +133,7 @@ def _add_advise(commands: Commands) -> None:
     parser = _add_command(commands, "advise", "advise", "say what to do next, in any game that has choices")
     parser.usage = "%(prog)s GAME [GUESS=ANSWER ...] [--FIELD VALUE ...] [flags]"
     parser.set_defaults(leftovers=[])
+    parser._negative_number_matcher = re.compile(r"-\d")  # or argparse takes the -5/3 of --scores for a flag
     _add_game(parser)
     _add_strategies(
         parser, "with --scores, how the seats play on (default: best-win); in Hells, the guesser (default: entropy)"
@@ -150,7 +152,10 @@ def _add_advise(commands: Commands) -> None:
     position.add_argument("--lap", help="with --scores, the lap being played (default: 1)")
     position.add_argument("--opener", help="with --scores, the seat that opened this round, if the rules leave it open")
     position.add_argument("--waiting", help="with --scores, the seats yet to play in this lap, as 3/1 or none")
-    position.add_argument("--start-pot", help="the pot as the turn began, if the position does not tell")
+    position.add_argument(
+        "--start-pot", help="the pot as the turn began, if the position does not tell; a kept field has such a flag too"
+    )
+    position.add_argument("--draws", help='what fell, as "1 1 5 2 3 4", after the position given: advises on the picks')
     guesses = parser.add_argument_group(
         "Hells", "Give each guess so far, as 1123=1,0 (Devils,Demons) or by place as 1123=devil/none/demon/none."
     )

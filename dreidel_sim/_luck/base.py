@@ -1,11 +1,12 @@
 """What every push-your-luck game can say about itself. Chapters, cards, advice and log checks stand on this."""
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from .._core.game import Game
+from .._core.strategies import Strategy
 from .table.options import TableOptions
 from .table.referee import Referee
 from .turn.explorer import TurnRules
@@ -47,6 +48,10 @@ class LuckRules(Game):
         """How a turn is played, for the rules card. A designer's function speaks through its docstring."""
         own = [name for name in self.options() if not self.options()[name].wording]
         return [self.about, *self._option_sentences(own)]
+
+    def for_players(self, strategies: Sequence[Strategy]) -> Self:
+        """The game with the graphs that these strategies need. Only a player who picks needs any but the usual."""
+        return self
 
     @property
     def first_graph(self) -> Graph:

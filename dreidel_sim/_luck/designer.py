@@ -74,11 +74,14 @@ class _Designed(FunctionGame, LuckRules):
         functions = (getattr(self, "table_rule", None), *(part for each in chosen for part in each.parts))
         if others := dict.fromkeys(filter(callable, functions)):
             check_apart(self.__wrapped__, *others)
-        game = self
-        if any(map(picks_for_itself, chosen)):
-            game = copy(self)
-            object.__setattr__(game, "keeps_lists", True)
-        return Game.bind(game, chosen, requested)
+        return Game.bind(self.for_players(chosen), chosen, requested)
+
+    def for_players(self, strategies: Sequence[Strategy]) -> Self:
+        if not any(map(picks_for_itself, strategies)):
+            return self
+        game = copy(self)  # unlike `replace`, this keeps it a variant
+        object.__setattr__(game, "keeps_lists", True)
+        return game
 
     @property
     def turn_fields(self) -> tuple[str, ...]:

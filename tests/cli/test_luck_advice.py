@@ -169,7 +169,7 @@ def test_a_pot_that_does_not_follow_from_the_rest_is_asked_for():
     position = {"winnings": 1, "pot": 1, "scores": "0/0"}
 
     assert "pot_left" in ds.advise(leaky).table
-    with pytest.raises(ds.InputError, match="--start-pot"):
+    with pytest.raises(ds.InputError, match="start_pot="):
         ds.advise(leaky, **position)
     assert ds.advise(leaky, start_pot=2, **position).details["goal"] == "win_share"
 

@@ -121,6 +121,6 @@ def test_the_house_rule_example_is_the_built_in_game_with_its_rule_off():
 def test_an_example_plays_as_the_reference_game_does(example, reference):
     games = ds.load(EXAMPLES / example), ds.load(f"{EXAMPLES.parent / 'tests/luck/push_games.py'}:{reference}")
     if reference == "farkle":
-        assert_same(*(game.turn(limit=400) for game in games), "best-ev")
+        assert_same(games[0].turn(limit=400, to_open=0), games[1].turn(limit=400), "best-ev")
     else:
         assert_same(*(game(players=2, ante=4) for game in games), "threshold:5")

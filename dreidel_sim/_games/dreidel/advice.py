@@ -1,6 +1,7 @@
 """Where the dreidel's decisions lie. Any split of a pot among winnings, aside pile and pot can be asked about."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 from ..._core.options import Whole
@@ -8,8 +9,9 @@ from ..._luck.advice.decisions import Decisions, Place, cannot_arise
 from ..._luck.base import TableGameRules
 from ..._luck.table.options import POT
 from ..._luck.turn.function import Position
+from ..._output.errors import InputError
 from .options import Spinning
-from .rules import BANKS, NUN, RECLAIMS, Turn, spin
+from .rules import BANKS, BUSTS, NUN, RECLAIMS, Turn, spin
 
 MAX_CARD = 500  # a card for a larger pot shows that pot alone
 _HARDLY_EVER = 1e-100
@@ -37,9 +39,11 @@ class DreidelDecisions(Decisions):
 
     def locate(self, fields: dict[str, Any], pots: Sequence[int] | None) -> list[Place]:
         game = self.game
-        aside = Whole(0, game.bust_at - 1).check(f"aside (a pile of {game.bust_at} has bust)", fields.get("aside", 0))
+        aside = Whole(0, POT.high).check("aside", fields.get("aside", 0))
         spun = Whole(0, game.set_size - 1).check("spun", fields.get("spun", 0))
-        position = Turn(fields["pot"], fields["winnings"], aside, spun)
+        position = Turn(fields["pot"], Whole(0, POT.high).check("winnings", fields["winnings"]), aside, spun)
+        if self._verdict(position) == BUSTS:
+            raise InputError(f"A turn with {aside} aside has bust, so there is nothing to advise.")
         began_with = POT.check("winnings + aside + pot", position.winnings + aside + position.pot)
         graph = game.turn_rules.graph(Turn(began_with))
         place = Place(graph, position, graph.node_of.get(position), may_bank=spun == 0)
@@ -48,7 +52,10 @@ class DreidelDecisions(Decisions):
         return [place]
 
     def forced_banks(self, pot: int) -> list[Position]:
-        game = self.game
-        emptied = [Turn(0, pot - aside, aside) for aside in range(min(game.bust_at, pot + 1))]
-        # A set of one Nun changes nothing, so its verdict is that of the position itself.
-        return [each for each in emptied if spin(each, NUN, 1, game.bust_at, RECLAIMS.index(game.reclaim))[1] == BANKS]
+        emptied = (Turn(0, pot - aside, aside) for aside in range(pot + 1))
+        in_play = takewhile(lambda each: self._verdict(each) != BUSTS, emptied)
+        return [each for each in in_play if self._verdict(each) == BANKS]
+
+    def _verdict(self, position: Turn) -> int:
+        """What the rules say of a position at the end of a set. A set of one Nun leaves it as it is."""
+        return spin(position, NUN, 1, self.game.bust_at, RECLAIMS.index(self.game.reclaim))[1]

@@ -1,6 +1,6 @@
 """The rules of a turn of Dreidel-to-Go. The table's rules are the push-your-luck engine's.
 
-`spin` takes only whole numbers, so that it can be compiled as it stands: the largest pots have millions of positions.
+They take only whole numbers, so that they can be compiled as they stand: the largest pots have millions of positions.
 """
 
 from typing import NamedTuple
@@ -42,3 +42,8 @@ def spin(turn: Turn, face: int, set_size: int, bust_at: int, reclaim: int) -> tu
     if pot == 0 and (aside == 0 or reclaim == NEVER):
         return after, BANKS
     return after, MAY_BANK
+
+
+def kept_in_a_bust(turn: Turn) -> int:
+    """What a player banks when the turn busts at this position."""
+    return 0

@@ -14,16 +14,16 @@ from ..._luck.turn.function import Again, Bank, Bust, Ending, Offer, Position, T
 from ..._luck.turn.graph import CHOICE, ENDING, NO_CEILING, POSITION, Explored, Graph
 from ..._output.errors import MAX_DRAWS, InputError
 from .faces import read_faces
-from .rules import BANKS, BUSTS, FACES, GIMEL, HEY, MAY_BANK, SPINS_AGAIN, Turn, spin
+from .rules import BANKS, BUSTS, FACES, GIMEL, HEY, MAY_BANK, SPINS_AGAIN, Turn, kept_in_a_bust, spin
 
 WORDS = Words("gelt", "spins")
-_compiled_spin = inner(spin)
+_compiled_spin, _compiled_kept_in_a_bust = inner(spin), inner(kept_in_a_bust)
 
 
 def dreidel(turn: Turn, dice: Dice, faces: Sequence[float], **rules: int) -> Turn | Again | Bank | Bust:
     after, verdict = spin(turn, FACES.index(dice.roll(FACES, faces)), **rules)
     if verdict == BUSTS:
-        return Bust()
+        return Bust(kept_in_a_bust(after))
     if verdict == BANKS:
         return Bank(after.winnings)
     return Again(after) if verdict == SPINS_AGAIN else after
@@ -31,6 +31,19 @@ def dreidel(turn: Turn, dice: Dice, faces: Sequence[float], **rules: int) -> Tur
 
 # A node is a row of these. An ending keeps only its winnings and whether it is a bust.
 _KIND, _POT, _WINNINGS, _ASIDE, _SPUN, _IS_BUST = range(6)
+
+
+@inner
+def _write_node(row: Array, after: Turn, verdict: int, limit: int) -> None:
+    """The node that a turn comes to with this verdict."""
+    row[_POT] = row[_ASIDE] = row[_SPUN] = row[_IS_BUST] = 0
+    if verdict == BUSTS:
+        row[_KIND], row[_WINNINGS], row[_IS_BUST] = ENDING, _compiled_kept_in_a_bust(after), 1
+    elif verdict == BANKS or (verdict == MAY_BANK and after.winnings >= limit):
+        row[_KIND], row[_WINNINGS] = ENDING, after.winnings
+    else:
+        row[_KIND] = CHOICE if verdict == MAY_BANK else POSITION
+        row[_POT], row[_WINNINGS], row[_ASIDE], row[_SPUN] = after
 
 
 @lean
@@ -62,23 +75,18 @@ def _explore(
             signed(nodes[node, _ASIDE]),
             signed(nodes[node, _SPUN]),
         )
-        kind, moves = nodes[node, _KIND], 0
-        for move in range(len(FACES) if kind == POSITION else 2 if kind == CHOICE else 0):
-            after, verdict = turn, BANKS if move == 0 else SPINS_AGAIN
-            if kind == POSITION:
-                if chances[move] == 0:
-                    continue
-                after, verdict = _compiled_spin(turn, move, set_size, bust_at, reclaim)
-                weights[weight] = chances[move]
-                weight += 1
-            goes_on = verdict == SPINS_AGAIN or (verdict == MAY_BANK and after.winnings < limit)
-            rows[moves, _KIND] = ENDING if not goes_on else CHOICE if verdict == MAY_BANK else POSITION
-            rows[moves, _POT] = after.pot if goes_on else 0
-            rows[moves, _WINNINGS] = after.winnings if verdict != BUSTS else 0
-            rows[moves, _ASIDE] = after.aside if goes_on else 0
-            rows[moves, _SPUN] = after.spun if goes_on else 0
-            rows[moves, _IS_BUST] = verdict == BUSTS
-            moves += 1
+        moves = 0
+        if nodes[node, _KIND] == CHOICE:
+            _write_node(rows[0], turn, signed(BANKS), limit)
+            _write_node(rows[1], turn, signed(SPINS_AGAIN), limit)
+            moves = 2
+        elif nodes[node, _KIND] == POSITION:
+            for face in range(len(FACES)):
+                if chances[face] > 0:
+                    after, verdict = _compiled_spin(turn, face, set_size, bust_at, reclaim)
+                    _write_node(rows[moves], after, verdict, limit)
+                    weights[weight] = chances[face]
+                    moves, weight = moves + 1, weight + 1
         count = number_rows(keys, slots, count, row_keys[:moves], columns, targets[first[node] :], signed(1))
         first[node + 1] = first[node] + moves
         node += 1

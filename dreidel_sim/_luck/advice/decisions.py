@@ -1,24 +1,26 @@
-"""The positions of a turn at which a player may bank, and how their fields are written."""
+"""The positions of a turn at which a player may bank, and finding the one that is asked about."""
 
-import re
-from collections.abc import Sequence, Set
-from enum import Enum
-from numbers import Real
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
-from ..._core.options import Scalar
 from ..._output.errors import InputError
-from ..._output.words import as_text, rule_text
+from ..._output.words import rule_text
 from ..base import LuckRules, TableGameRules
-from ..turn.function import MAX_AMOUNT, Position
+from ..turn.function import MAX_AMOUNT
 from ..turn.graph import BANKED, BUST, Graph, kept_with_graph
+from ..turn.positions import Position, exact
+from .fields import is_typed_as, read_field, shown
+from .reach import reachable_openings
+
+_AMOUNTS = 2 * MAX_AMOUNT + 1  # that there can be
 
 
 @kept_with_graph
-def bank_or_go_on(graph: Graph) -> dict[Position, int]:
-    """Each position at which the player may either bank its winnings or go on, and its node."""
+def bank_or_go_on(graph: Graph) -> dict[int, Position]:
+    """Each position at which the player may either bank its winnings or go on, by its node."""
     counts = graph.option_counts
     choices = np.repeat(np.arange(len(counts), dtype=np.int64), counts)  # like the next two, [option]
     moves = graph.chain.first[graph.choice_nodes][choices] + np.arange(len(choices)) - graph.options_at[choices]
@@ -32,14 +34,14 @@ def bank_or_go_on(graph: Graph) -> dict[Position, int]:
     winnings[list(positions)] = [position.winnings for position in positions.values()]
 
     # A way on is a decision if the same choice also offers to bank its winnings. Each such pair is one number.
-    offered = choices[banks] * (MAX_AMOUNT + 1) + graph.endings[endings[banks], BANKED]
-    held = choices * (MAX_AMOUNT + 1) + winnings[nodes]
+    offered = choices[banks] * _AMOUNTS + graph.endings[endings[banks], BANKED]
+    held = choices * _AMOUNTS + winnings[nodes]
     found = np.unique(nodes[goes_on & np.isin(held, offered)])
-    return {positions[node]: node for node in found.tolist()}
+    return {node: positions[node] for node in found.tolist()}
 
 
 class Place(NamedTuple):
-    """A position, in the turn that began with one pot."""
+    """A position, in the turn that began at one opening."""
 
     graph: Graph
     position: Position
@@ -54,38 +56,68 @@ class Decisions:
 
     def __init__(self, game: LuckRules) -> None:
         self.game = game
+        self.start: Mapping[str, Any] = {}  # the fields but the pot that the turn is known to have begun with
+
+    def graph(self, pot: int, fields: Mapping[str, Any] | None = None) -> Graph:
+        """The turn that begins with this pot, and with these fields where `start` does not say."""
+        rules = self.game.turn_rules
+        return rules.graph(rules.opening(pot)._replace(**{**(fields or {}), **self.start}))
+
+    @cached_property
+    def _reachable(self) -> list[Position]:
+        game = self.game
+        if not isinstance(game, TableGameRules) or game.referee.foresees_all:
+            return []
+        return reachable_openings(game.referee)
 
     def pots(self) -> list[int]:
         """Those that a turn can begin with, smallest first. A game without a pot has the pot 0."""
         game = self.game
-        if not isinstance(game, TableGameRules):
+        if not isinstance(game, TableGameRules) or not game.has_pot:
             return [game.full_pot]
-        if game.has_pot and game.after_turn:  # it may leave any amount
-            return list(range(1, game.full_pot + 1))
-        return [graph.pot for graph in game.referee.graphs]
+        return sorted({each.pot for each in (*game.referee.graphs, *self._reachable)})
 
     def pots_up_to(self, largest: int) -> list[int]:
         return list(range(1, largest + 1))
 
     def locate(self, fields: dict[str, Any], pots: Sequence[int] | None) -> list[Place]:
         """The position with these fields, and any others at their defaults, in each turn that can reach it."""
-        rules, places = self.game.turn_rules, []
-        fields = rules.function.position_type._field_defaults | fields
-        wanted = {name: _plain_text(value) for name, value in fields.items()}
-        for pot in pots or self.pots():
-            graph = rules.graph(rules.opening(pot))
-            for position, node in graph.node_of.items():
-                if position.winnings != fields["winnings"]:
-                    continue
-                if all(_plain_text(getattr(position, name)) == text for name, text in wanted.items()):
-                    places.append(Place(graph, position, node, position in bank_or_go_on(graph)))
-        if not places:
-            raise cannot_arise(self.game, fields)
-        return places
+        rules = self.game.turn_rules
+        wanted = rules.opening()._asdict() | dict(self.start) | fields
+        unsaid = set(rules.kept_names) - fields.keys()
+        but_for_those = {name: value for name, value in wanted.items() if name not in unsaid}
+        for began_with in self._beginnings(wanted):
+            for sought in (wanted, but_for_those) if unsaid else (wanted,):  # the turn may have had to change them
+                graphs = (self.graph(pot, began_with) for pot in pots or self.pots())
+                if places := [place for graph in graphs for place in _places_in(graph, sought)]:
+                    return places
+        raise cannot_arise(self.game, wanted)
+
+    def _beginnings(self, wanted: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+        """How the lasting fields may have stood as the turn began: as now, as a game begins, or as play leaves them."""
+        rules = self.game.turn_rules
+        first = rules.opening()._asdict()
+        seen = {name: read_field(name, wanted[name], first[name]) for name in rules.sees}
+        yield seen | {name: read_field(name, wanted[name], first[name]) for name in rules.kept_names}
+        if set(rules.kept_names) - self.start.keys():
+            yield seen
+            for opening in self._reachable:
+                yield seen | {name: getattr(opening, name) for name in rules.kept_names}
 
     def forced_banks(self, pot: int) -> list[Position]:
         """Where the turn function banks unasked. A graph keeps only the amount of such an ending."""
         return []
+
+
+def _places_in(graph: Graph, wanted: Mapping[str, Any]) -> list[Place]:
+    """Where values of several types are typed alike, as 1 and 1.0 are, the one that is given from Python counts."""
+    places = [
+        Place(graph, position, node, node in bank_or_go_on(graph))
+        for position, node in graph.node_of.items()
+        if position.winnings == wanted["winnings"]
+        and all(is_typed_as(getattr(position, name), typed) for name, typed in wanted.items())
+    ]
+    return [each for each in places if exact(tuple(each.position)) == exact(tuple(wanted.values()))] or places[:1]
 
 
 @runtime_checkable
@@ -93,8 +125,10 @@ class _KnowsItsDecisions(Protocol):
     def decisions(self) -> Decisions: ...
 
 
-def decisions_of(game: LuckRules) -> Decisions:
-    return game.decisions() if isinstance(game, _KnowsItsDecisions) else Decisions(game)
+def decisions_of(game: LuckRules, start: Mapping[str, Any] | None = None) -> Decisions:
+    found = game.decisions() if isinstance(game, _KnowsItsDecisions) else Decisions(game)
+    found.start = start or {}
+    return found
 
 
 def cannot_arise(game: LuckRules, fields: dict[str, Any]) -> InputError:
@@ -106,28 +140,3 @@ def cannot_arise(game: LuckRules, fields: dict[str, Any]) -> InputError:
         f"No turn of {game.name} goes on from {position}: it cannot arise under these rules, or it ends the turn. "
         "Check each field, or leave them all out for the stop card."
     )
-
-
-def column_of(field: str) -> str:
-    """In a table, the turn's own pot is told apart from the one that it began with, and from the rule."""
-    return "pot_left" if field == "pot" else field
-
-
-def shown(value: Any) -> Scalar:
-    """A field's value as results record it, and as it can be typed."""
-    if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, Set):
-        value = tuple(sorted(value, key=str))
-    if isinstance(value, tuple | list):
-        return "/".join(as_text(shown(part)) for part in value) or "none"
-    if value is None:
-        return "none"
-    return value if isinstance(value, Scalar) else str(value)
-
-
-def _plain_text(value: Any) -> str:
-    """One spelling for `(1, 2)`, `1,2` and `1/2`, and one for `3`, `3.0` and `"3"`."""
-    if isinstance(value, Real) and not isinstance(value, bool):
-        return f"{float(value):.15g}"
-    return "/".join(re.findall(r"[^\s,/()\[\]{}'\"]+", as_text(shown(value)).lower())) or "none"

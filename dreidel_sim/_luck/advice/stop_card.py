@@ -1,18 +1,20 @@
 """The stop card: for every way that a turn can stand, the winnings at which `best-ev` banks."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..._output.page import Card, Table
 from ..._output.progress import progress
-from ..._output.words import as_text, capital, listing
-from ..base import LuckRules
-from ..turn.function import Position
-from ..turn.graph import BANKED
+from ..._output.words import as_text, capital, listing, rule_text
+from ..base import LuckRules, TableGameRules
+from ..turn.graph import BANKED, NO_CEILING, Graph
+from ..turn.positions import Position, exact
 from ..turn.solver import TOLERANCE, best_ev
-from .decisions import Decisions, bank_or_go_on, column_of, decisions_of, shown
+from .decisions import Decisions, bank_or_go_on, decisions_of
+from .fields import column_of, shown
+from .roll import how_to_ask
 
 _MOST_COLUMNS = 8
 
@@ -34,6 +36,33 @@ class StopCard(NamedTuple):
     game: LuckRules
     fields: tuple[str, ...]
     lines: list[Line]
+    graph: Graph  # of its largest pot
+
+    @property
+    def opening(self) -> dict[str, Any]:
+        """What it assumes of the fields that the table sets, but for the pot."""
+        rules = self.game.turn_rules
+        names = [name for name in self.game.turn_fields if name in (*rules.sees, *rules.kept_names)]
+        return {name: shown(getattr(self.graph.opening, name)) for name in names}
+
+    def notes(self) -> list[str]:
+        """What a player must know besides the table."""
+        game, notes = self.game, []
+        if isinstance(game, TableGameRules) and game.referee.ceiling(0) != NO_CEILING:
+            notes.append(f"Whatever this says, bank as soon as that reaches the target of {game.table.target:,}.")
+        if self.opening:
+            notes.append(f"It is for a turn that begins with {rule_text(self.opening)}.")
+        if self.graph.has_picks:
+            notes.append(f"It is for the position after your pick. {how_to_ask(game, self.graph)}")
+        return notes
+
+    def _for_which_game(self) -> list[str]:
+        """The rules that it depends on, since it may lie beside a rules card for any number of players."""
+        game, turn = self.game, self.game.turn()
+        named = {"players", "target"} | (game.changed_rules().keys() & turn.rules.keys()) - {"pot"}
+        rules = [game.rule_wording(name) for name, value in game.rules.items() if name in named and value != "none"]
+        rules += [turn.rule_wording("pot")] if game.has_pot else []
+        return [f"For a game with {listing(rules)}."] if rules else []
 
     def entries(self) -> list[dict[str, Any]]:
         """The lines as JSON and CSV give them."""
@@ -70,7 +99,8 @@ class StopCard(NamedTuple):
         )
         table = self.table(in_words=True)
         header = [capital(heading) for heading in table.header]
-        return Card(f"{self.game.title}: when to stop", subtitle, [Table(header, table.rows)], file)
+        blocks: list[str | Table] = [*self._for_which_game(), *self.notes(), Table(header, table.rows)]
+        return Card(f"{self.game.title}: when to stop", subtitle, blocks, file)
 
     def _in_words(self, spans: Sequence[Span]) -> str:
         parts = []
@@ -89,7 +119,8 @@ def _briefly(spans: Sequence[Span]) -> str:
         if high is None:
             parts.append(f"{low}+")
         else:
-            parts.append(f"{low}" if low == high else f"{low}-{high}")
+            between = "-" if low >= 0 else " to "
+            parts.append(f"{low}" if low == high else f"{low}{between}{high}")
     return ", ".join(parts) or "never"
 
 
@@ -106,9 +137,15 @@ def _in_order(values: set[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
     return sorted(values, key=key)
 
 
-def stop_card(game: LuckRules, largest_pot: int | None = None) -> StopCard:
-    """For every pot that a turn of this game can begin with, or else for every pot up to the one given."""
-    found = decisions_of(game)
+_Verdicts = list[tuple[Position, bool]]  # whether to bank, at each position where one can
+
+
+def stop_card(game: LuckRules, largest_pot: int | None = None, start: Mapping[str, Any] | None = None) -> StopCard:
+    """For every pot that a turn of this game can begin with, or else for every pot up to the one given.
+
+    `start` holds any other fields that the turn begins with, where they are not as a game begins.
+    """
+    found = decisions_of(game, start)
     pots = found.pots() if largest_pot is None else found.pots_up_to(largest_pot)
     verdicts = {}
     with progress("Working out the stop card", len(pots), "pots") as advance:
@@ -116,42 +153,47 @@ def stop_card(game: LuckRules, largest_pot: int | None = None) -> StopCard:
             verdicts[pot] = _verdicts(found, pot)
             advance(1)
     fields = _fields_that_matter(found.game, verdicts) if found.fields is None else found.fields
-    lines = [line for pot in pots for line in _lines(found.game, pot, fields, verdicts[pot])]
-    return StopCard(game, fields, lines)
+    lines = [line for pot in pots for line in _lines(found.graph(pot), fields, verdicts[pot])]
+    return StopCard(game, fields, lines, found.graph(pots[-1]))
 
 
-def _verdicts(found: Decisions, pot: int) -> dict[Position, bool]:
-    """Whether to bank, at each position where one can."""
-    graph = found.game.turn_rules.graph(found.game.turn_rules.opening(pot))
+def _verdicts(found: Decisions, pot: int) -> _Verdicts:
+    graph = found.graph(pot)
     going_on = best_ev(graph).values
-    verdicts = {each: bool(going_on[node] <= each.winnings + TOLERANCE) for each, node in bank_or_go_on(graph).items()}
-    return verdicts | dict.fromkeys(found.forced_banks(pot), True)
+    free = [(each, bool(going_on[node] <= each.winnings + TOLERANCE)) for node, each in bank_or_go_on(graph).items()]
+    return free + [(position, True) for position in found.forced_banks(pot)]
 
 
-def _fields_that_matter(game: LuckRules, verdicts: dict[int, dict[Position, bool]]) -> tuple[str, ...]:
+def _disagree(verdicts: Sequence[tuple[Any, bool]]) -> bool:
+    """Whether any two whose keys are equal have different verdicts."""
+    last = dict(verdicts)
+    return any(last[key] != verdict for key, verdict in verdicts)
+
+
+def _fields_that_matter(game: LuckRules, verdicts: dict[int, _Verdicts]) -> tuple[str, ...]:
     """Those that vary. What is left in the pot usually follows from the rest, and is then left out."""
-    positions = [position for each in verdicts.values() for position in each]
+    positions = [position for each in verdicts.values() for position, _ in each]
     others = [name for name in game.turn_fields if name not in ("winnings", "pot")]
-    fields = tuple(name for name in others if len({getattr(position, name) for position in positions}) > 1)
+    tell_apart = exact if any(map(_disagree, verdicts.values())) else lambda value: value
+    fields = tuple(name for name in others if len({tell_apart(getattr(each, name)) for each in positions}) > 1)
     if game.has_pot:
         for each in verdicts.values():
-            but_for_pot = {position._replace(pot=None): verdict for position, verdict in each.items()}
-            if any(but_for_pot[position._replace(pot=None)] != verdict for position, verdict in each.items()):
+            if _disagree([(exact(position._replace(pot=None)), verdict) for position, verdict in each]):
                 return (*fields, "pot")
     return fields
 
 
-def _lines(game: LuckRules, pot: int, fields: tuple[str, ...], verdicts: dict[Position, bool]) -> Iterator[Line]:
-    graph = game.turn_rules.graph(game.turn_rules.opening(pot))
+def _lines(graph: Graph, fields: tuple[str, ...], verdicts: _Verdicts) -> Iterator[Line]:
     by_values: dict[tuple[Any, ...], dict[int, bool]] = defaultdict(dict)
-    for position, banks in verdicts.items():
-        by_values[tuple(getattr(position, name) for name in fields)][position.winnings] = banks
+    types_matter = _disagree(verdicts)  # as with Gem(3) and Trap(3), which must then be written out
+    for position, banks in verdicts:
+        values = [getattr(position, name) for name in fields]
+        by_values[tuple(map(repr, values) if types_matter else values)][position.winnings] = banks
     reaches_limit = graph.endings[:, BANKED].max() >= graph.limit
-    for values in _in_order(set(by_values)):
-        by_winnings = by_values[values]
+    for key in _in_order(set(by_values)):
         if reaches_limit:
-            by_winnings[graph.limit] = True
-        yield Line(pot, values, _spans(by_winnings))
+            by_values[key][graph.limit] = True
+        yield Line(graph.pot, key, _spans(by_values[key]))
 
 
 def _spans(banks: dict[int, bool]) -> list[Span]:

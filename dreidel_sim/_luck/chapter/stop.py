@@ -1,6 +1,5 @@
 """When should I stop? There is one piece of advice, the stop card, and the verdict reads out its opening lines."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -74,23 +73,13 @@ def _stop_line(found: Stopping, draws_at_once: int) -> Line:
     return Line("Stop", "", f"{capital(order)}. {text}")
 
 
-def _for_which_game(game: LuckRules) -> list[str]:
-    """The rules that the card depends on, since it may lie beside a rules card for any number of players."""
-    turn = game.turn()
-    named = {"players", "target"} | (game.changed_rules().keys() & turn.rules.keys()) - {"pot"}
-    rules = [game.rule_wording(name) for name, value in game.rules.items() if name in named and value != "none"]
-    rules += [turn.rule_wording("pot")] if game.has_pot else []
-    return [f"For a game with {listing(rules)}."] if rules else []
-
-
 def _tell_card(card: StopCard) -> Parts:
     if not card.lines:
         yield "With no choice of when to stop, this game has no stop card."
         return
     columns = Run(card.game.turn(), ("best-ev",)).columns()
     yield Attachment("_stop_card.csv", csv_bytes([columns | entry for entry in card.entries()]))
-    printable = card.printable("stop_card.html")
-    yield replace(printable, blocks=[*_for_which_game(card.game), *printable.blocks])
+    yield card.printable("stop_card.html")
 
 
 def _tell(draws_at_once: int, found: Stopping) -> Parts:

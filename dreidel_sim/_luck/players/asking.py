@@ -44,7 +44,7 @@ class _View:
     __slots__ = ()
 
     def __eq__(self: Any, other: Any) -> bool:
-        if isinstance(other, _View):
+        if issubclass(type(other), _View):
             return type(self) is type(other) and exact(tuple(self)) == exact(tuple(other))
         return tuple.__eq__(self, other)
 

@@ -33,9 +33,8 @@ def notes_on_play(strategies: Sequence[Strategy], turn: TurnRules, graphs: Seque
             f"Where the rules offer several picks, best-ev made them for {listing(each.label for each in helped)}. "
             "To make them yourself, use ds.Player(bank=..., pick=...)."
         )
-    kept = [*turn.player_keeps.names, *turn.table_keeps.names]
-    if kept and (helped or any(isinstance(banking_of(each), BestEv) for each in strategies)):
-        notes.append(f"best-ev minds this turn alone, so it puts no value on how it leaves {listing(kept)}.")
+    if turn.kept_names and (helped or any(isinstance(banking_of(each), BestEv) for each in strategies)):
+        notes.append(f"best-ev minds this turn alone, so it puts no value on how it leaves {listing(turn.kept_names)}.")
     return notes
 
 

@@ -98,7 +98,11 @@ class AfterTurn:
     def _ask(self, tables: Array, endings: Array, checked: bool) -> Array:
         """The tables as the rule leaves them. Asking again backwards exposes chance, and memory of earlier calls."""
         answers = list(self._answers(tables, endings, is_first_asking=True))
-        repeats = 1 + 64 // len(tables) if self.asked < _CHECKED_QUESTIONS else int(checked or bool(self._state.grown))
+        repeats = (
+            1 + max(0, 64 - self.asked) // len(tables)
+            if self.asked < _CHECKED_QUESTIONS
+            else int(checked or bool(self._state.grown))
+        )
         self.asked += len(tables)
         for _ in range(repeats):
             again = self._answers(tables[::-1], endings[::-1], is_first_asking=False)

@@ -38,6 +38,7 @@ class TurnRules:
         self.has_pot = "pot" in function.fields
         self.sees = frozenset(SEEN_FIELDS).intersection(function.fields)
         self.player_keeps, self.table_keeps = function.keeps
+        self.kept_names = (*function.player_fields, *function.table_fields)
         self.opening = function.opening
         self._graphs: WeakValueDictionary[Hashable, Graph] = WeakValueDictionary()
         self._latest: deque[Graph] = deque()

@@ -56,6 +56,9 @@ class ExactMap(Mapping[Any, Value]):
     def __len__(self) -> int:
         return len(self._items)
 
+    def items(self) -> Any:
+        return self._items.values()
+
 
 class Keeps:
     """Some fields that outlast a turn, and a number for each tuple of values that they have been left with.

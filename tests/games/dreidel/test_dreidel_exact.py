@@ -9,7 +9,6 @@ from support import assert_agree, assert_distributions_agree, run
 import dreidel_sim as ds
 from dreidel_sim._luck.solvers.exact import solve_game
 from dreidel_sim._luck.table.lineup import Lineup
-from dreidel_sim._luck.table.rules import TABLE_WIDTH, records
 
 turn_rules = st.fixed_dictionaries(
     {
@@ -78,13 +77,9 @@ def test_no_built_in_beats_best_win_in_its_seat(rules, table, data):
 
 def deviating_share(match, seat, rival):
     """What this seat wins by playing as the rival does, while the others keep their best-win plans."""
-    best, seats = match.lineup.best, list(match.lineup.seats)
+    seats = list(match.lineup.seats)
     seats[seat] = rival
-    keys = np.zeros((best.tables.count, TABLE_WIDTH), np.uint64)
-    keys[:, : best.tables.keys.shape[1]] = best.tables.keys[: best.tables.count]
-    plan_at = best.plan_at.copy()
-    plan_at[:-1][records(keys)["seat"] == seat] = -1
-    return solve_game(Lineup(match.referee, seats, best._replace(plan_at=plan_at)), False).values["win_share", seat + 1]
+    return solve_game(Lineup(match.referee, seats, match.lineup.best), False).values["win_share", seat + 1]
 
 
 def test_an_equilibrium_reports_what_deviating_could_gain():
@@ -109,9 +104,8 @@ def test_a_tail_too_long_to_hold_is_stated():
 
 @pytest.mark.parametrize("rules", [{"players": 10}, {"rounds": 100}, {"players": 8, "rounds": 9, "purse": 20}])
 def test_past_its_limits_it_offers_a_command_that_works(rules, capsys):
-    with pytest.raises(ds.InputError) as refusal:
-        ds.solve(ds.Dreidel(**rules), "chaser:3")
-    command = str(refusal.value).splitlines()[-1].split()
+    typed = [word for rule, value in rules.items() for word in ("--rule", f"{rule}={value}")]
+    command = run(capsys, "solve", "dreidel", *typed, "--strategy", "chaser:3")[2].splitlines()[-1].split()
     assert command[:2] == ["dreidel-sim", "simulate"]
     status, out, _ = run(capsys, *command[1:], "-n", 10, "--format", "json")
     assert status == 0 and json.loads(out)["rules"].items() >= rules.items()
