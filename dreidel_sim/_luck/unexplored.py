@@ -9,30 +9,19 @@ import numpy as np
 
 from .._core.fingerprint import fingerprint
 from .._core.game import Event, Game, Solution
-from .._core.jit import Array, lean
+from .._core.jit import Array
 from .._core.metrics import Key
 from .._core.statistics import Evidence, Histogram, Rate
 from .._core.strategies import Strategy
 from .._output.errors import InputError, Unsolvable
 from .._output.words import listing
-from .kernels.tally import (
-    A_BUST,
-    A_GAIN,
-    A_TURN,
-    Finished,
-    GameTally,
-    Highest,
-    add_games,
-    game_evidence,
-    new_finished,
-    new_tally,
-)
+from .kernels.tally import BANKED_SUM, BUSTS, NO_GAIN, NO_TURN, GameTally, Highest, game_evidence, new_tally
 from .match import LuckMatch
 from .players.notes import is_solved
 from .players.picking import PickingPlayer, picks_for_itself
 from .players.player import Situation
 from .players.seating import new_banker
-from .replay import TurnPlan, play_game, play_turn, replay_game, replay_turn
+from .replay import Step, TurnPlan, play_game, play_turn, replay_game, replay_turn
 from .table.referee import Referee, TableState
 from .turn.dice import RandomDice, ThrownDice
 from .turn.explorer import TurnRules
@@ -154,11 +143,6 @@ def _generator(stream: Array) -> np.random.Generator:
     return np.random.default_rng(stream.ravel()[:4])
 
 
-@lean
-def _add_games(games: Finished, count: int, tally: GameTally) -> bool:
-    return add_games(games, count, tally)
-
-
 class UnexploredGame(_UnexploredMatch):
     block_size, default_trials = 25, 1000
 
@@ -186,23 +170,39 @@ class UnexploredGame(_UnexploredMatch):
     def _simulate(self, stream: Array, n: int, halt: Array, room: int) -> GameTally | None:
         if self.requested:
             raise self._needs_graph(listing(sorted(self.requested)))
-        rules, rng = self.referee.rules, _generator(stream)
-        games, tally = new_finished(rules.players, n), new_tally(rules.players, room)
-        for game in range(n):
-            table = self.referee.opening
-            for before, step, after in play_game(self.referee, self._plan_at, RandomDice(rng), rng):
-                if halt[0]:
+        rng, tally = _generator(stream), new_tally(self.referee.rules.players, room)
+        for _ in range(n):
+            steps = []
+            for step in play_game(self.referee, self._plan_at, RandomDice(rng), rng):
+                steps.append(step)
+                if halt[0] or len(steps) == room:
                     return None
-                games.draws[game] += 1
-                if step.ending:
-                    games.banked[before.seat, game] += step.ending.banked
-                    counted = A_TURN + A_BUST * step.ending.bust + A_GAIN * (step.ending.banked > 0)
-                    games.counts[before.seat, game] += counted
-                    table = after
-            winners, antes = self.referee.judge(table.batch())
-            games.winners[game], games.net[:, game] = winners[0], table.scores - rules.head_start - antes[0]
-            tally.forfeits[:] += np.logical_not(table.playing)
-        return tally._replace(highest=Highest(tally.highest)) if _add_games(games, n, tally) else None
+            self._count(steps, tally)
+        return tally._replace(highest=Highest(tally.highest))
+
+    def _count(self, steps: list[tuple[TableState, Step, TableState]], tally: GameTally) -> None:
+        """Add one game to the tally, as the kernel would."""
+        players, table = self.referee.rules.players, steps[-1][2]
+        banked, busts, turns, gains = np.zeros((4, players), np.int64)
+        for before, step, _ in steps:
+            if step.ending:
+                banked[before.seat] += step.ending.banked
+                busts[before.seat] += step.ending.bust
+                gains[before.seat] += step.ending.banked > 0
+                turns[before.seat] += 1
+        winners, antes = self.referee.judge(table.batch())
+        net = table.scores - self.referee.rules.head_start - antes[0]
+        tally.wins[winners[0]] += 1
+        tally.turns[turns.sum()] += 1
+        tally.draws[len(steps)] += 1
+        tally.forfeits[:] += np.logical_not(table.playing)
+        tally.highest[:] = np.sort(np.dstack([tally.highest, [banked, net]]))[..., 1:]
+        sums = tally.sums.T
+        sums[BANKED_SUM:BUSTS, :players] += banked, banked**2, net, net**2
+        sums[NO_GAIN, :players] += gains == 0
+        sums[NO_TURN, :players] += turns == 0
+        busts, turns = np.append(busts, busts.sum()), np.append(turns, turns.sum())
+        sums[BUSTS:NO_GAIN] += busts, turns, busts**2, turns**2, busts * turns
 
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
         return game_evidence(self.referee, tally, n, (-np.inf, np.inf))
