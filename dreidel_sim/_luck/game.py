@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .._core.advice import Advice, Question
 from .._core.game import Fix, Match
 from .._core.metrics import SEAT_GAP, Metric
-from .._core.strategies import Role, Strategy
+from .._core.strategies import Role, Strategies, Strategy
 from .._core.tension import TENSION_METRICS
 from .._output.errors import InputError
 from .advice.question import advise
@@ -19,6 +19,7 @@ from .players.picking import banking_of
 from .players.strategies import CATALOGUE, Banking
 
 if TYPE_CHECKING:
+    from .._play.box import Box
     from .._playtest.check import LogCheck
     from .._report.chapter import Chapter
 
@@ -139,6 +140,11 @@ class TableGame(_LuckGame, TableGameRules):
 
     def fixes(self) -> Sequence[Fix]:
         return fixes(self)
+
+    def play_box(self, strategies: Strategies) -> "Box":
+        from .page import luck_box  # late, as only `play` needs it
+
+        return luck_box(self, strategies)
 
     def log_check(self) -> "LogCheck":
         from .log.check import LuckLog  # late, as only `playtest` needs it

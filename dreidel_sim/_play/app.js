@@ -211,8 +211,9 @@ export class App {
     this.#timer = setTimeout(() => {
       if (document.hidden || document.querySelector("dialog[open]")) return;
       const move = game.botMove(bot, Math.random);
-      if (move) this.#act(move, "bot");
-      else this.stop();
+      if (move) return this.#act(move, "bot");
+      this.played.notes = `The bot ${bot.label} had no plan for so unlikely a table, so the game stopped.`;
+      this.stop();
     }, document.querySelector(".stage.bust, .stage.bank") ? 2 * BOT_MS : BOT_MS);
   }
 

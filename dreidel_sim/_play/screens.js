@@ -155,10 +155,10 @@ export function setupScreen(app) {
       document.getElementById("handout") && button("changes", "What changed", () => app.openSheet("handout")),
       evening.games.length > 0 && button("tonight", "This evening", () => app.change({ screen: "evening" })),
     ),
+    diceChoice(app, game),
     sizes.length > 1 && choices("players", "How many play?", sizes, seats.length, resize),
     h("ol.seat-forms", { "aria-label": "Seats" }, seats.map((player, seat) => seatForm(app, player, seat))),
     button("rotate.quiet", seats.length === 2 ? "⇅ Swap seats" : "↻ Move everyone up a seat", rotate),
-    diceChoice(app, game),
     h(
       "div.foot",
       {},

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..._core.game import with_options_in_help
+from ..._core.strategies import Strategies
 from ..._luck.game import TableGame, TurnGame
 from ..._luck.table.options import TABLE_OPTIONS, TURN_OPTIONS, TableOptions
 from ..._luck.turn.explorer import TurnRules
@@ -13,6 +14,7 @@ from .card import sentences
 from .options import Spinning
 
 if TYPE_CHECKING:
+    from ..._play.box import Box
     from ..._playtest.check import LogCheck
     from ..._report.chapter import Chapter
 
@@ -95,6 +97,14 @@ class Dreidel(_Shared, TableOptions, TableGame):
     def turn(self, **changes: Any) -> DreidelTurn:
         rules = {name: getattr(self, name) for name in Spinning.options()}
         return DreidelTurn(pot=self.full_pot, limit=self.turn_limit, **rules).with_rules(**changes)
+
+    def play_box(self, strategies: Strategies) -> "Box":
+        from ..._luck.page import luck_box  # late, as only `play` needs it
+
+        return luck_box(self, strategies, Dreidel._gauges)
+
+    def _gauges(self) -> dict[str, tuple[str, int]]:
+        return {"aside": ("aside", self.bust_at), "spun": ("this set", self.set_size)}
 
     def log_check(self) -> "LogCheck":
         from .log import DreidelLog  # late, as only `playtest` needs it
