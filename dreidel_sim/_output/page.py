@@ -276,7 +276,9 @@ def _anchor(titles: Sequence[str]) -> str:
 
 
 def _by_direction(text: str) -> list[str]:
-    """The text in pieces, of which every second one runs right to left."""
+    """The text in pieces, of which every second one runs right to left. A note in Hebrew is one such piece."""
+    if re.search(_RIGHT_TO_LEFT, text) and not re.search("[A-Za-z]", text):
+        return ["", text]
     return re.split(f"({_RIGHT_TO_LEFT}(?:[ '\"-]{_RIGHT_TO_LEFT})*)", text)
 
 

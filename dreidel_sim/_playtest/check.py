@@ -21,7 +21,7 @@ from .logged import Logged
 from .misplays import Replayed, other_readings, rules_part, totals
 from .pace import as_typed, pace_part
 from .reading.cells import whole
-from .reading.games import Reader, read_games
+from .reading.games import Reader, TableSize, read_games
 from .reading.header import LogFile
 from .reading.log import Log
 from .rules_cell import as_played
@@ -77,10 +77,9 @@ class GameLog(seating.Seating[AnyGame, Move]):
 
     def check(self, files: Sequence[LogFile], request: Request) -> Findings:
         game = self.game
-        is_stated = "players" in request.typed_rules or any(
-            map(partial(seating.sets_the_table, game), self.table_options)
-        )
-        games, notes = read_games(files, self.reader(), self.sizes, game.seats if is_stated else None)
+        is_typed = "players" in request.typed_rules
+        is_set = is_typed or any(seating.sets_the_table(game, option) for option in self.table_options)
+        games, notes = read_games(files, self.reader(), TableSize(self.sizes, game.seats if is_set else None, is_typed))
 
         def replay_all(rules: AnyGame, games: Sequence[Logged[Move]]) -> list[Replayed]:
             return self.replay_all(cache(partial(as_played, rules, typed=request.typed_rules)), games)

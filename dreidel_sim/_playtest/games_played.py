@@ -30,6 +30,7 @@ class Review(NamedTuple):
 
 def games_part(replays: Sequence[Replayed], review: Review) -> Part:
     rows = [_row(each, review.tension.get(each.name)) for each in replays]
+    fun = {each.name: _fun(each) for each in replays}
     length = next(iter(replays[0].counts))  # a game's first count is of its entries
     shown: Shown = {
         "Game": itemgetter("game"),
@@ -38,7 +39,7 @@ def games_part(replays: Sequence[Replayed], review: Review) -> Part:
         length.capitalize(): itemgetter(length),
         "Minutes": lambda row: None if row["minutes"] is None else f"{row['minutes']:.1f}",
         "Tension": _tension,
-        "Fun": lambda row: None if row["fun"] is None else f"{row['fun']:.1f}",
+        "Fun": lambda row: _ratings(fun[row["game"]]),
     }
     fullest = max(rows, key=len)
     results = Listing("results", list(fullest), rows, shown)
@@ -78,6 +79,12 @@ def _row(replayed: Replayed, tension: Tension | None) -> Row:
     }
 
 
+def _ratings(fun: Sequence[int]) -> str | None:
+    if len(set(fun)) > 1:
+        return f"{mean(fun):.1f} ({min(fun)} to {max(fun)})"
+    return str(fun[0]) if fun else None
+
+
 def _tension(row: Row) -> str | None:
     if row["dead_ending"] is None:
         return None
@@ -91,7 +98,9 @@ def _answer(replays: Sequence[Replayed], rows: Sequence[Row], length: str) -> li
         scores = f", with scores of {rows[0]['scores']}" if rows[0]["scores"] else ""
         sentences.append(f"Won by {rows[0]['winner']} in {rows[0][length]:,} {length}{scores}.")
     elif finished:
-        sentences.append(f"A game took {mean(row[length] for row in finished):,.1f} {length} on average.")
+        timed = [row["minutes"] for row in finished if row["minutes"] is not None]
+        time = f" and {mean(timed):,.1f} minutes" if len(timed) == len(finished) else ""
+        sentences.append(f"A game took {mean(row[length] for row in finished):,.1f} {length}{time} on average.")
     else:
         sentences.append("None was played to its end with no problem.")
     endings = [row["dead_ending"] for row in rows if row["dead_ending"] is not None]
@@ -119,4 +128,4 @@ def _opinions(replays: Sequence[Replayed]) -> Listing:
         for player, fun, note in each.logged.opinions
     ]
     shown = {name.capitalize(): itemgetter(name) for name in ("game", "player", "fun", "notes")}
-    return Listing("opinions", ("game", "player", "fun", "notes"), rows, shown, "What people said")
+    return Listing("opinions", ("game", "player", "fun", "notes"), rows, shown, "What people said", itemgetter("notes"))

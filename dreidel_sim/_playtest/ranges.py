@@ -73,12 +73,19 @@ def _block(match: Match, games: int, figures: Sequence[Observable], seed: np.ran
 
 def ranges(values: Array, judged: Sequence[bool]) -> list[Range]:
     """From the figures of many evenings. Those that are not `judged` have no say in how wide the ranges are."""
-    ordered, count = np.sort(values, axis=1), values.shape[1]
+    ends = np.concatenate([values, -values])  # each range has two, which are both found as lower bounds
+    counted, allowed = np.flatnonzero([*judged, *judged]), int(_FALSE_ALARMS * values.shape[1])
+    ordered = np.sort(ends, axis=1)
     # An evening's depth is how many evenings, itself among them, are as far out as it is on its most extreme figure.
-    depths = np.full(count, count // 2)
-    for own, everyones in zip(values[judged], ordered[judged], strict=True):
-        as_low, as_high = np.searchsorted(everyones, own, "right"), count - np.searchsorted(everyones, own, "left")
-        depths = np.minimum(depths, np.minimum(as_low, as_high))
-    cut = int(np.sort(depths)[int(_FALSE_ALARMS * count)]) - 1  # the evenings that lie beyond each end, at most
-    cut = min(cut, int(_FALSE_ALARMS * count))
-    return list(map(Range, values.mean(axis=1).tolist(), ordered[:, cut].tolist(), ordered[:, -1 - cut].tolist()))
+    depths = np.min([np.searchsorted(ordered[end], ends[end], "right") for end in counted], axis=0)
+    bounds = ordered[:, min(np.sort(depths)[allowed] - 1, allowed)]
+
+    # A figure that takes few values may leave some of the false alarms unused. The others share them.
+    is_inside = (ends[counted] >= bounds[counted, None]).all(axis=0)
+    for ends_left, end in reversed(list(enumerate(counted, 1))):
+        unused = allowed - np.count_nonzero(~is_inside)
+        if unused >= ends_left:
+            bounds[end] = np.sort(ends[end, is_inside])[unused // ends_left]
+        is_inside &= ends[end] >= bounds[end]
+    lows, highs = bounds[: len(values)], 0 - bounds[len(values) :]
+    return list(map(Range, values.mean(axis=1).tolist(), lows.tolist(), highs.tolist()))

@@ -58,6 +58,11 @@ class _Compared:
         return not self.model.low - ROUNDING <= self.value <= self.model.high + ROUNDING
 
     @property
+    def is_shown(self) -> bool:
+        """A figure that the rules fix tells nothing."""
+        return self.is_judged and (self.is_outside or not self.model or self.width > 0)
+
+    @property
     def width(self) -> float:
         return self.model.high - self.model.low if self.model else 0
 
@@ -140,7 +145,7 @@ def compare(replays: Sequence[Replayed], request: Request, fit: Fit | None) -> C
         details=refusals + (_details(judged, used, sum(not each.sound for each in replays)) if judged else []),
         hints=_strategies_as_typed(used, bool(request.strategies)) if judged else [],
         listings=[_listing(compared)],
-        panels=_panels(judged),
+        panels=_panels([each for each in judged if each.is_shown]),
     )
     return Comparison(part, used.most_common(1)[0][0].labels)
 
@@ -264,7 +269,7 @@ def _listing(compared: Sequence[_Compared]) -> Listing:
         "Verdict": lambda row: row["verdict"],
     }
     rows = [each.row() for each in compared]
-    return Listing("metrics", METRIC_COLUMNS, rows, shown, shows=lambda row: of(row).is_judged)
+    return Listing("metrics", METRIC_COLUMNS, rows, shown, shows=lambda row: of(row).is_shown)
 
 
 def _panels(compared: Sequence[_Compared]) -> list[Panel]:

@@ -53,6 +53,7 @@ def test_the_log_itself_is_never_lost(logs, tmp_path, capsys):
 def test_a_hebrew_name_alone_runs_right_to_left(check):
     page = check("dreidel", "game,player,spins,banked / 1,דנה,GGH,4")._repr_html_()
     assert "><bdi>דנה</bdi> banked 4, but" in page
+    assert "<bdi>כיף, אבל ארוך!</bdi>" in check("dreidel", 'player,banked,notes / A,4,"כיף, אבל ארוך!"')._repr_html_()
 
 
 @pytest.mark.parametrize(

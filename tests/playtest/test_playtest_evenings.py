@@ -113,6 +113,9 @@ def test_a_log_is_checked_by_the_rules_that_it_records(check):
     found = check("dreidel", log)
     assert found.game == SHORT and list(found.results.winner) == ["Ann"] and "laps=1" in found.notes[0]
     assert not check(SHORT, log).notes
+    assert check(SHORT.with_rules(players=5), log).game == SHORT  # the page lets people choose how many play
+    with pytest.raises(ds.InputError, match="this says 2, but the rules given say 5"):
+        check(SHORT, log, players=5)
     with pytest.raises(ds.InputError, match="played with laps=1, but the rules given say laps=2"):
         check(ds.Dreidel(laps=2), log)
     with pytest.raises(ds.InputError, match="different rules: pot=auto against pot=7"):

@@ -165,8 +165,8 @@ class _Game:
         sentences = [self._result()]
         if costliest:
             sentences.append(self._in_words(costliest))
-            after = self._span(costliest.turn + 1, self._seat(costliest)).value
-            picks.append(Point(costliest.turn + 1, Span.at(after), "the costliest choice"))
+            chance = float(costliest.taken[self._seat(costliest)])
+            picks.append(Point(costliest.turn + 0.5, Span.at(chance), "after the costliest choice"))
         elif self.course.effects is not None and not all(row["bot"] for row in self.rows):
             sentences.append("No person's choice cost enough to notice.")
         points = [
@@ -182,12 +182,13 @@ class _Game:
                 f"{row['player']} (bot)" if row["bot"] and "bot" not in row["player"].lower() else row["player"]
             ),
             "Score": lambda row: f"{row['score']:,}",
-            "At the start": lambda row: f"{row['start']:.0%}",
+            "Chance at the start": lambda row: f"{row['start']:.0%}",
             "Luck": partial(_points, "luck"),
             "Own choices": partial(_points, "choice"),
             "Others' choices": partial(_points, "others_choice"),
         }
-        table = Listing(name, _COLUMNS, self.rows, shown)
+        caption = "" if self.course.effects is None else "What moved each player's chance, in points"
+        table = Listing(name, _COLUMNS, self.rows, shown, caption)
         return Part(question=title, answer=" ".join(sentences), listings=[table], panels=[chart])
 
     def _amount(self, amount: int) -> str:

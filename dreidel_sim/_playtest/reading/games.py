@@ -29,17 +29,18 @@ class Reader(NamedTuple, Generic[Move]):
     sheet: SheetCells[Move] | None = None  # if the game can be kept on a score sheet
 
 
-class _Table(NamedTuple):
+class TableSize(NamedTuple):
     sizes: range  # the numbers of players that the game allows
     players: int | None  # if the rules given say
+    is_typed: bool  # whether the user set that for this check. If not, people on the play page may have chosen another
 
 
 def read_games(
-    files: Sequence[LogFile], reader: Reader[Move], sizes: range, players: int | None
+    files: Sequence[LogFile], reader: Reader[Move], table: TableSize
 ) -> tuple[list[Logged[Move]], list[Note]]:
     """The games, and what was assumed of the files together."""
     spellings = Spellings()
-    games = [logged for file in files for logged in _read_file(file, reader, _Table(sizes, players), spellings)]
+    games = [logged for file in files for logged in _read_file(file, reader, table, spellings)]
     kept = _without_copies(games)
     notes = []
     if len(kept) < len(games):
@@ -50,7 +51,7 @@ def read_games(
     return _told_apart(kept), notes
 
 
-def _read_file(file: LogFile, reader: Reader[Move], table: _Table, spellings: Spellings) -> list[Logged[Move]]:
+def _read_file(file: LogFile, reader: Reader[Move], table: TableSize, spellings: Spellings) -> list[Logged[Move]]:
     log = file.log(reader.layout)
     if log:
         return _read_log(log, reader, table, spellings)
@@ -67,7 +68,7 @@ def _read_file(file: LogFile, reader: Reader[Move], table: _Table, spellings: Sp
     raise file.why_no_log(reader.layout)
 
 
-def _read_log(log: Log, reader: Reader[Move], table: _Table, spellings: Spellings) -> list[Logged[Move]]:
+def _read_log(log: Log, reader: Reader[Move], table: TableSize, spellings: Spellings) -> list[Logged[Move]]:
     games = log.games()
     names = log.as_written("player") if log.is_exported else log.optional("player", label)
     players = [spellings.usual(name) if name else "" for name in names]
@@ -82,7 +83,7 @@ def _read_log(log: Log, reader: Reader[Move], table: _Table, spellings: Spelling
         said = [index for index in indices if (fun[index] or notes[index].strip()) and players[index] not in bots]
         if own:
             opinions = [Opinion(players[index], fun[index], notes[index]) for index in said]
-            size = _stated_size(log, indices, sizes, table.players)
+            size = _stated_size(log, indices, sizes, table.players if table.is_typed or not log.is_exported else None)
             logged.append(Logged(name, log.file, own, size, ids[indices[0]], rules[indices[0]], opinions))
     if not logged:
         raise InputError(f"{log.file} has no moves in it. Fill it in first.")
