@@ -1,159 +1,198 @@
-"""What should change? The least change of rules that makes every size of table fair."""
+"""What should change? The change that holds for every kind of player, or else the best trade-offs."""
 
-import math
-from collections.abc import Mapping
-from contextlib import suppress
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from .._core.game import Game
-from .._core.measurement import Measurement
-from .._output.charts import Bars, Mark, Point
-from .._output.errors import InputError
-from .._output.page import Code, Folded, Table
+from .._core.metrics import SEAT_GAP
+from .._core.requests import MINUTES
+from .._output.page import Bullets, Code, Folded, Remark, Table
+from .._output.tables import csv_bytes
 from .._output.words import listing
-from .._studies.rule_sets import RuleSet as Draft
-from .._studies.tuning import best_change
-from .bounds import FAIR_GAP, LONG_MINUTES, SHORT_MINUTES
-from .chapter import Parts, Recommendation
-from .facts import fact, highest
-from .plots import Plot
-from .runs import Runs
-from .seats import mean_minutes
-from .words import in_points, number, points
+from .._studies.grid import as_typed
+from .bounds import FAIR_GAP
+from .change_search import Findings, find_change
+from .chapter import Attachment, Parts, Question, Recommendation, question
+from .drafts import OTHERS_GAP, WORSE, Criterion, Draft, Players, Shift
+from .facts import Fact, highest, lowest
+from .words import in_points, number, percent
 
 CHANGE_TITLE = "What should change?"
-_THINNING = 25  # the search plays this many times fewer games than tune does
-_MOST_THINNING = 100  # with fewer games still, no gap could be shown to be small
-_SLOW_THINNING = 400
-
-ByPlayers = Mapping[int, Measurement]
 
 
-def recommend(runs: Runs[Any]) -> Parts:
-    now, pace = runs.by_players(), runs.settings.pace
-    sizes = f"from {min(now)} to {max(now)} players"
-    gap = highest(fact(result, "seat_gap") for result in now.values())
-    if all(result.estimate("seat_gap").high <= FAIR_GAP for result in now.values()):
-        yield Recommendation("None needed", f"The gap between the seats is at most {points(gap)}, {sizes}.")
-        yield "The game is fair at every size of table, so we looked for no change."
-        return
-
-    # A change should keep the game's character, so it may not take it far from the length that it has.
-    shortest = min(SHORT_MINUTES, math.floor(mean_minutes(runs.as_played, pace).value))
-    longest = max(LONG_MINUTES, *(math.ceil(1.25 * mean_minutes(result, pace).value) for result in now.values()))
-    meets, after = _Search(runs, now, shortest, longest).best()
-    yield (
-        f"We searched the game's own options for the fewest changes that bring the gap between the seats within "
-        f"{FAIR_GAP * 100:g} percentage points, {sizes}, in a game of {shortest} to {longest} minutes. "
-        "What the search chose was then measured again, on games that it had not seen."
-    )
-    change = _in_words(now, after)
-    gap_after = highest(fact(result, "seat_gap") for result in after.values())
-    if not change or not (meets or gap.exceeds(gap_after)):
-        if all(result.estimate("seat_gap").low <= FAIR_GAP for result in now.values()):
-            text = f"No table {sizes} is clearly unfair. More games would tell whether a change is needed."
-            yield Recommendation("None yet", text)
-            return
-        yield Recommendation("None found", f"No change that we tried clearly evens the seats, {sizes}.")
-        return
-    if meets:
-        yield Recommendation("Recommended", f"Play with {change}.", [_table(now, after, pace)])
-    else:
-        text = f"Play with {change}. It is the nearest that we found, and is not shown to meet every bound."
-        yield Recommendation("Helps", text, [_table(now, after, pace)])
-    bars = []
-    for series, results in (("as played", now), ("with the change", after)):
-        for players, result in results.items():
-            each = fact(result, "seat_gap")
-            bars.append(Point(f"{players} players", each, series, f"{100 * each.value:.1f}"))
-    title, xlabel = "The gap between the seats, before and after", "Best seat's share of wins less the worst's"
-    yield Plot(
-        "fixes", Bars(title, "", xlabel, bars, percent=True, marks=[Mark("fair", FAIR_GAP)]), "Shorter is fairer."
-    )
-    own = after[runs.game.seats]
-    command = own.game.command("report", own.strategies[:1] if len(set(own.strategies)) == 1 else own.strategies)
-    yield Folded("To report on the changed game", [Code(command)])
+class _Words(NamedTuple):
+    row: str
+    gain: str  # what a change does that lowers the figure
+    state: str  # with {} for the figure
 
 
-class _Search:
-    """`best` gives whether the change meets the bounds, and its results at each size of table."""
-
-    def __init__(self, runs: Runs[Any], now: ByPlayers, shortest: int, longest: int) -> None:
-        self._runs, self._sizes, self._shortest, self._longest = runs, list(now), shortest, longest
-        resets = {name: value for name, value in runs.setup.resets.items() if _differs([*now.values()], name)}
-        self._game, self._held = runs.game.with_rules(**resets), runs.setup.held(runs.game)
-
-    def best(self) -> tuple[bool, ByPlayers]:
-        runs = self._runs
-        # What suits the smallest and largest tables usually suits those between, and is far quicker to find.
-        extremes = sorted({min(self._sizes), max(self._sizes)})
-        if not runs.game.bind(runs.strategies).compiled:  # plain Python leaves time for only a rough look
-            return self._at_every_table(self._draft(extremes, _SLOW_THINNING))
-        thinning = min(_MOST_THINNING, math.ceil(_THINNING / runs.effort))
-        draft = self._draft(extremes, thinning)
-        if draft.meets and not draft.varied:
-            with suppress(InputError):
-                meets, after = self._at_every_table(draft)
-                if meets:
-                    return True, after
-        draft = self._draft(self._sizes, thinning)
-        return self._judged([setup.game for setup in draft.tables])
-
-    def _draft(self, sizes: list[int], thinning: int) -> Draft:
-        settings, strategies = self._runs.settings, self._runs.strategies
-        draft, _ = best_change(
-            self._game.with_rules(**self._held),
-            list(strategies[: min(sizes)]),  # the last fills the seats that are left
-            [f"seat_gap<={FAIR_GAP}", f"minutes={self._shortest}..{self._longest}"],
-            {"players": sizes},
-            pace=settings.pace,
-            thinning=thinning,
-            seed=settings.seed ^ 1,  # another seed, so that luck in the search is not reported
-            threads=settings.threads,
-        )
-        return draft
-
-    def _at_every_table(self, draft: Draft) -> tuple[bool, ByPlayers]:
-        """A rule that differs between the draft's tables takes its value at the largest."""
-        largest = draft.tables[-1].game.rules
-        changed = self._game.with_rules(**{name: largest[name] for name in draft.changed})
-        if self._runs.setup.held(changed) != self._held:  # only then is holding a rule part of the change
-            changed = changed.with_rules(**self._held)
-        return self._judged([changed.with_rules(players=size) for size in self._sizes])
-
-    def _judged(self, games: list[Game]) -> tuple[bool, ByPlayers]:
-        """With the table's own players, on random numbers that the search did not choose by."""
-        after = {game.seats: self._runs.measure(game) for game in games}
-        return all(map(self._meets, after.values())), after
-
-    def _meets(self, result: Measurement) -> bool:
-        time = mean_minutes(result, self._runs.settings.pace).estimate
-        return result.estimate("seat_gap").high <= FAIR_GAP and self._shortest <= time.low <= time.high <= self._longest
+_WORDS = {
+    SEAT_GAP.name: _Words("Gap between the seats, in points", "evens the seats", "the seats differ by {} points"),
+    MINUTES: _Words("Minutes", "", "a game takes {} minutes"),
+    "dead_ending_rate": _Words(
+        "Games decided before the last turn",
+        "keeps more games open until the last turn",
+        "{} of games are decided before the last turn",
+    ),
+    "hopeless_rate": _Words(
+        "Turns with next to no chance",
+        "leaves fewer players without a chance",
+        "{} of turns fall to a player with next to no chance",
+    ),
+    "mindless_ratio": _Words(
+        "A mindless player's wins, against an even share",
+        "makes thinking count for more",
+        "a mindless player wins {} of an even share",
+    ),
+}
 
 
-def _differs(results: list[Measurement], name: str) -> bool:
-    return len({result.rules[name] for result in results}) > 1
+def change(other_players: Callable[[Any], Sequence[Players]] = lambda _runs: ()) -> Question:
+    """Given the `Runs`, `other_players` names the kinds of player that a change must suit, besides the table's own."""
+    return question(lambda runs: find_change(runs, other_players(runs)), _tell)
 
 
-def _in_words(now: ByPlayers, after: ByPlayers) -> str:
+def _tell(found: Findings) -> Parts:
+    names = "ABC" if len(found.best) > 1 else ["With the change"]
+    drafts = dict(zip(names, found.best, strict=False))
+    recommendation = _recommend(found, drafts) if found.needs_a_change else _no_need(found)
+    yield recommendation
+    yield recommendation.text
+    yield from recommendation.blocks
+    columns = {"As played": found.now, **drafts}
+    yield _table(found, columns)
+    yield _method(found)
+    yield Attachment("_fixes.csv", _csv(columns))
+    if found.untried:
+        yield Remark(f"We could not try {_untried(found)}: they take too long to work out here, or never end the game.")
+    if drafts:
+        commands = [Code(_command(draft.figures[found.fair][found.own_table])) for draft in found.best]
+        yield Folded("To report on a changed game", commands)
+
+
+def _no_need(found: Findings) -> Recommendation:
+    doubts = [loss for loss in found.now.losses if loss.criterion != found.length]
+    if doubts:
+        text = f"Nothing is clearly wrong, but {_state(found, doubts[0])}. More games would tell."
+        return Recommendation("None yet", text)
+    others = f", also among {listing(_tried(found))} players" if _tried(found) else ""
+    return Recommendation("None needed", f"The seats are fair for {_tables(found)}{others}.")
+
+
+def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
+    if not drafts:
+        faults = [_state(found, fault) for fault in _remaining(found.now) if fault.criterion != found.length]
+        return Recommendation("None found", f"No change that we tried clearly helps. As played, {listing(faults)}.")
+    offers = [(f"{name}: " if len(drafts) > 1 else "") + _offer(found, draft) for name, draft in drafts.items()]
+    if found.best[0].losses:
+        text = "No change that we tried is fair for all these players and keeps the tension and the skill."
+        return Recommendation("A trade-off", f"{text} The nearest:", [Bullets(offers)])
+    word, text = "Recommended", offers.pop(0)
+    if found.untried:
+        word, text = "Helps", f"{text} We could not try it with {_untried(found)}."
+    return Recommendation(word, f"{text} Or, at a price:" if offers else text, [Bullets(offers)] if offers else [])
+
+
+def _offer(found: Findings, draft: Draft) -> str:
+    """The change, what it mends, what it gives up, and what it leaves."""
+    gains = dict.fromkeys(_WORDS[gain.metric].gain for gain in draft.gains)
+    sentences = [f"Play with {_in_words(draft, found.now)}.", f"That {listing(gains)}."]
+    lost = [loss.criterion for loss in draft.losses]
+    left = [fault for fault in _remaining(draft) if fault.criterion not in lost]
+    for opening, shifts in (("But", draft.losses), ("Even so,", left)):
+        if shifts:
+            sentences.append(f"{opening} {'; and '.join(_state(found, shift) for shift in shifts)}.")
+    return " ".join(sentences)
+
+
+def _remaining(draft: Draft) -> list[Shift]:
+    return [Shift(criterion, draft.worst(criterion)) for criterion in draft.faults]
+
+
+def _in_words(draft: Draft, now: Draft) -> str:
     """The rules that change at any table. One that differs between the tables is given for each."""
-    first = after[min(after)]
-    changed = [name for name in first.rules if any(after[size].rules[name] != now[size].rules[name] for size in now)]
-    shared = [first.game.rule_wording(name) for name in changed if not _differs([*after.values()], name)]
-    parts = [listing(shared)] if shared else []
-    for name in changed:
-        if _differs([*after.values()], name):
-            sizes: dict[str, list[str]] = {}
-            for size, result in after.items():
-                sizes.setdefault(result.game.rule_wording(name), []).append(str(size))
-            parts += [f"{wording} for {listing(some, 'or')} players" for wording, some in sizes.items()]
-    return "; ".join(parts)
+    shared, by_table = [], []
+    for name in draft.changed(now):
+        sizes: dict[str, list[str]] = {}
+        for size, game in draft.games.items():
+            sizes.setdefault(game.rule_wording(name), []).append(str(size))
+        if len(sizes) == 1:
+            shared += list(sizes)
+        elif name == "head_start":  # in full, five of these would fill a paragraph
+            starts = [f"{game.rules[name]} for {size} players" for size, game in draft.games.items()]
+            by_table.append(f"head starts from seat 1 on ({', '.join(starts)})")
+        else:
+            by_table += [f"{wording} for {listing(some, 'or')} players" for wording, some in sizes.items()]
+    return listing([*shared, *by_table])
 
 
-def _table(now: ByPlayers, after: ByPlayers, pace: float) -> Table:
+def _state(found: Findings, shift: Shift) -> str:
+    """As "with 6 sharp players the seats differ by 7.0 points"."""
+    criterion, figure, before = shift
+    text = _WORDS[criterion.metric].state.format(_figure(criterion, figure))
+    size = figure.run.game.seats
+    if criterion.players or size != found.own_table:
+        text = f"with {size} {criterion.players.words + ' ' if criterion.players else ''}players {text}"
+    if before:
+        return f"{text}, up from {_figure(criterion, before)}"
+    return text if criterion.bound.excess(figure.estimate).low else f"{text}, which is too near our bound to call"
+
+
+def _figure(criterion: Criterion, figure: Fact) -> str:
+    if criterion.metric == MINUTES:
+        return number(figure, 1)
+    return percent(figure, 0) if criterion.is_relative else in_points(figure)
+
+
+def _tables(found: Findings) -> str:
+    return f"{min(found.now.games)} to {max(found.now.games)} players"
+
+
+def _tried(found: Findings) -> list[str]:
+    return [criterion.players.words for criterion in found.criteria if criterion.players]
+
+
+def _untried(found: Findings) -> str:
+    return f"{listing((players.words for players in found.untried), 'or')} players"
+
+
+def _table(found: Findings, columns: dict[str, Draft]) -> Table:
+    """A row is for the tables at which every column was measured."""
     rows = []
-    for players in now:
-        gaps = (in_points(fact(results[players], "seat_gap")) for results in (now, after))
-        times = (number(mean_minutes(results[players], pace), 1) for results in (now, after))
-        rows.append((str(players), " → ".join(gaps), " → ".join(times)))
-    return Table(("Players", "Gap in percentage points, now → after", "Minutes, now → after"), rows)
+    for criterion in sorted(found.criteria, key=lambda each: each.metric != SEAT_GAP.name):
+        measured = [draft.figures[criterion] for draft in columns.values()]
+        sizes = [size for size in found.now.games if all(size in each for each in measured)]
+        if len(sizes) < len(found.now.games):
+            sizes = [found.own_table]
+        cells = [_cell(criterion, [figures[size] for size in sizes]) for figures in measured]
+        players = criterion.players
+        name = f"The same, among {players.words} players" if players else _WORDS[criterion.metric].row
+        rows.append((name, f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else sizes[0], *cells))
+    return Table(("Figure", "Players", *columns), rows, "A gap is that of the worst size of table")
+
+
+def _cell(criterion: Criterion, figures: Sequence[Fact]) -> str:
+    most = _figure(criterion, highest(figures))
+    return f"{_figure(criterion, lowest(figures))} to {most}" if criterion.metric == MINUTES else most
+
+
+def _method(found: Findings) -> str:
+    demands = [f"the seats are within {100 * FAIR_GAP:g} percentage points for {_tables(found)}"]
+    if _tried(found):
+        demands.append(f"within {100 * OTHERS_GAP:g} among {listing(_tried(found))} players")
+    demands.append(f"a game takes {found.length.bound} minutes")
+    demands.append(f"no other figure above rises by more than {100 * WORSE:g} points")
+    text = f"We recommend a change to the game's own options only if {'; '.join(demands[:-1])}; and {demands[-1]}."
+    if "chasing" in _tried(found):
+        text += " A chasing player banks only to take the lead."
+    return text
+
+
+def _csv(columns: dict[str, Draft]) -> bytes:
+    rows = []
+    for name, draft in columns.items():
+        rows += [each.row() | {"change_draft": name} for some in draft.figures.values() for each in some.values()]
+    return csv_bytes(rows)
+
+
+def _command(own: Fact) -> str:
+    return own.run.game.command("report", as_typed(own.run.strategies))

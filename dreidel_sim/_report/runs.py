@@ -39,7 +39,6 @@ class Setup:
     millions: int = 1  # of trials in the main run
     players: Callable[[Any], Strategies] | None = None  # given the `Runs`, who plays unless the user says
     resets: Mapping[str, Any] = field(default_factory=dict)  # undoes rules that fit only one number of players
-    held: Callable[[Any], Mapping[str, Any]] = lambda _game: {}  # rules that a search for changes pins, to stay quick
     refused: Mapping[str, str] = field(default_factory=dict)  # strategies that the table may not play, and why
 
 

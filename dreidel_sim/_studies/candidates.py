@@ -127,14 +127,27 @@ class Candidates:
         return {name: value for name, value in rules.items() if name in moved or value != original[name]}
 
 
+def combinations_of(fix: Fix) -> list[dict[str, Any]]:
+    """Every way to choose among a fix's values."""
+    choices = [[values] if callable(values) else values for values in fix.values()]
+    return [dict(zip(fix, chosen, strict=True)) for chosen in product(*choices)]
+
+
+def with_fix(game: Game, change: Mapping[str, Any]) -> Game:
+    """A value that is a function fits its rule to the game, once the other changes are made."""
+    game = game.with_rules(**{name: None if callable(value) else value for name, value in change.items()})
+    fitted = {name: fit(game) for name, fit in change.items() if callable(fit)}
+    return game.with_rules(**fitted) if fitted else game
+
+
 def _fitted_grid(game: Game, fix: Fix) -> RuleGrid:
     """A rule that is fitted to each table is no axis of the grid."""
-    fitted = {name: fit for name, fit in fix.items() if callable(fit)}
-    grid = rule_grid(game, {name: [None] if name in fitted else values for name, values in fix.items()})
+    fits = {name: fit for name, fit in fix.items() if callable(fit)}
+    grid = rule_grid(game, {name: [None] if name in fits else values for name, values in fix.items()})
     legal = []
     for rules, each in grid.legal:
         with suppress(InputError):
-            legal.append((rules, each.with_rules(**{name: fit(each) for name, fit in fitted.items()})))
+            legal.append((rules, with_fix(each, fits)))
     return grid._replace(legal=legal)
 
 

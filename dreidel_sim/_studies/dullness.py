@@ -33,8 +33,9 @@ def dullness(winner: RuleSet, asked: Collection[str], threads: int) -> Iterator[
             cell = table.cells[0]._replace(budget=_ROUGH)
             with suppress(InputError):  # a mindless player may never end the game
                 figures.append((cell.measure(cell.bind(settings), settings).estimate(name), table))
-        estimate, table = max(figures, key=lambda each: each[0].low, default=(None, None))
-        if estimate and table and estimate.low > bound:
+        broken = [each for each in figures if each[0].low > bound]
+        if broken:
+            estimate, table = max(broken, key=lambda each: each[0].value)
             value, interval = rounded(estimate)
             where = f" with {rule_text(table.across)}" if table.across else ""
             remedy = either(f'--require "{name}<={bound}"', f'"{name}<={bound}" to require')

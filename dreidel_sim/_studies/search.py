@@ -52,16 +52,23 @@ class Search:
     def finalists(self, candidates: Sequence[Candidate], top: int) -> list[RuleSet]:
         """The `top` rule sets by the search's own figures, which flatter them."""
         choices = all_choices(candidates)
-        cells = sum(len(choice.cells) for choice in choices)
-        first = max((effort for effort in _EFFORTS[:3] if effort * cells <= _FIRST_LOOK), default=_EFFORTS[0])
+        first = self._first_effort(choices)
         for most_changes, some in self._by_number_of_changes(choices):
-            self._measure(dict.fromkeys(some, first), "Screening")
+            self._measure({choice: first for choice in some if not choice.effort}, "Screening")
             while self._look_closer(self._ranked(candidates, "low")[:top]):
                 pass
             leaders = self._ranked(candidates, "high")[:top]
             if len(leaders) == top and all(_is_unbeatable(each, most_changes) for each in leaders):
                 break
         return self._ranked(candidates, "high")[:top]
+
+    def screen(self, choices: Sequence[TableRules]) -> None:
+        """Take a first look at some choices, so as to leave out of a search the candidates that they fail."""
+        self._measure(dict.fromkeys(choices, self._first_effort(choices)), "Screening")
+
+    def _first_effort(self, choices: Sequence[TableRules]) -> float:
+        cells = sum(len(choice.cells) for choice in choices)
+        return max((effort for effort in _EFFORTS[:3] if effort * cells <= _FIRST_LOOK), default=_EFFORTS[0])
 
     def _by_number_of_changes(self, choices: Sequence[TableRules]) -> list[tuple[int, Sequence[TableRules]]]:
         """With no target, fewer changes win. Those with more need no look if enough of these will do."""

@@ -2,9 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
-from .._core.game import Game
 from .._core.options import Whole
 from .._core.settings import Goals, one_or_many
 from .._core.statistics import Estimate
@@ -162,24 +160,3 @@ def _names(vary: Iterable[str] | str | None) -> list[str]:
     if vary is None:
         return []
     return [name.strip() for text in one_or_many(vary) for name in str(text).split(",")]
-
-
-def best_change(
-    game: Game,
-    strategies: Any,
-    require: Goals,
-    across: Goals | None = None,
-    *,
-    pace: float | None = None,
-    thinning: int = 25,
-    **settings: Any,
-) -> tuple[RuleSet, Sequence[str]]:
-    """The least change among the game's `fixes` that meets `require`, or else the nearest and where it falls short.
-
-    It spends `thinning` times fewer trials than tune. The settings are a `Runner`'s.
-    """
-    study = Tuning(Question(game, strategies, across=across, pace=pace), require=require, top=1)
-    for table in study.choices:
-        table.cells = [cell._replace(budget=cell.budget.divided(thinning)) for cell in table.cells]
-    study.conduct(**settings)
-    return study.best[0], study.text.shortfalls(study.best[0])

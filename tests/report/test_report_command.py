@@ -287,12 +287,16 @@ def test_a_turn_with_no_choice_still_gets_a_verdict(tmp_path):
     assert "no stop card" in page and "cannot be answered" not in page
 
 
-def test_the_recommended_change_is_fair_when_solved(default):
+def test_the_dreidel_gets_trade_offs_that_say_what_each_gives_up(default):
+    assert verdicts(default[1])[0]["Change"].startswith("A trade-off")
+    offers = re.findall(r"<li>[ABC]: (Play with .*?)</li>", default[1].partition("</section>")[0])
+    assert 2 <= len(offers) <= 3 and all(" But " in offer for offer in offers)
+    assert any("head starts" in offer and "a mindless player wins" in offer for offer in offers)
     for row in rows(default[0] / "dreidel_fixes.csv"):
-        if row["chart_series"] == "with the change" and int(row["players"]) <= 3:
+        if row["change_draft"] != "As played" and (row["players"], row["metric"]) == ("2", "seat_gap"):
             game = ds.Dreidel(**{name: row[name] for name in ds.Dreidel.options()})
-            assert ds.solve(game, PLAYERS).estimate("seat_gap").value <= 0.03
-    assert verdicts(default[1])[0]["Change"].startswith("Recommended Play with the pot refilled")
+            gap = ds.solve(game, row["strategies"].split(" | "), metrics="seat_gap").estimate("seat_gap").value
+            assert gap == pytest.approx(float(row["value"]), abs=2 * (float(row["high"]) - float(row["low"])) + 1e-9)
 
 
 def test_the_handouts_stop_card_has_every_pot_and_names_its_game(tmp_path):
@@ -306,5 +310,6 @@ def test_a_change_is_measured_with_the_tables_own_players_seat_by_seat(tmp_path)
     players = ["threshold:3", "greedy", "threshold:2"]
     page = make(tmp_path, "dreidel", "--rule=players=3", "--rule=ante=2", *(f"--strategy={each}" for each in players))
     assert "cannot be answered" not in page and "Change" in verdicts(page)[0]
-    seatings = {row["strategies"] for row in rows(tmp_path / "dreidel_fixes.csv") if row["players"] == "3"}
+    figures = rows(tmp_path / "dreidel_fixes.csv")
+    seatings = {row["strategies"] for row in figures if (row["players"], row["metric"]) == ("3", "minutes")}
     assert seatings == {" | ".join(players)}

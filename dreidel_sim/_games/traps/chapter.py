@@ -3,7 +3,7 @@
 from ..._output.page import Line, Remark, Table
 from ..._output.words import capital
 from ..._report.bounds import Grade, Judgement, Scale
-from ..._report.change import CHANGE_TITLE, recommend
+from ..._report.change import CHANGE_TITLE, change
 from ..._report.chapter import Chapter, Parts, question
 from ..._report.facts import fact
 from ..._report.readings import READINGS_TITLE, readings
@@ -55,7 +55,7 @@ def _tell_winners(winners: stories.Winners) -> Parts:
 CHAPTER = Chapter(
     {
         FAIR_TITLE: fairness,
-        CHANGE_TITLE: recommend,
+        CHANGE_TITLE: change(),
         LENGTH_TITLE: length(),
         TENSION_TITLE: tension,
         "How long does the first player out wait?": question(stories.wait, _tell_wait),

@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 
-from ..._report.change import CHANGE_TITLE, recommend
+from ..._report.change import CHANGE_TITLE, change
 from ..._report.chapter import Chapter, Question
 from ..._report.readings import READINGS_TITLE, readings
-from ..._report.runs import Runs, Setup
+from ..._report.runs import Setup
 from ..._report.seats import FAIR_TITLE, LENGTH_TITLE, fairness, length
 from ..._report.tension import TENSION_TITLE, tension
 from ..base import LuckRules, TableGameRules
 from .amounts import usual_players
 from .feel import busts, feel
-from .size import held_limit
+from .other_players import chasers, other_players
 from .skill import skill
 from .stop import TURN_MILLIONS, card, stop
 
@@ -33,10 +32,10 @@ def luck_chapter(
     questions: dict[str, Question]
     setup = Setup(draw_cost=lambda _game: _NANOSECONDS, players=usual_players, refused=_REFUSED)
     if isinstance(game, TableGameRules):
-        setup = replace(setup, resets={"head_start": None}, held=partial(held_limit, game))
+        setup = replace(setup, resets={"head_start": None})
         questions = {
             FAIR_TITLE: fairness,
-            CHANGE_TITLE: recommend,
+            CHANGE_TITLE: change(other_players),
             LENGTH_TITLE: length(["turns"], draws_at_once),
             TENSION_TITLE: tension,
             "How does it feel?": feel,
@@ -54,11 +53,5 @@ def luck_chapter(
     if game.assumptions:  # only a built-in game has a text that left rules open
         questions[READINGS_TITLE] = readings
     watched = ("bust_rate", "shutout_rate", "banked")
-    chasers = _chasers if isinstance(game, TableGameRules) else None
-    return Chapter(questions, setup, cards={_CARD_TITLE: card}, chasers=chasers, watched=watched, built_in=built_in)
-
-
-def _chasers(runs: Runs[LuckRules]) -> str:
-    """They want the lead, and at least what a turn is worth."""
-    worth = runs.measure(runs.game.turn(), "best-ev").estimate("banked").value
-    return f"chaser:{max(1, round(worth))}"
+    chasing = chasers if isinstance(game, TableGameRules) else None
+    return Chapter(questions, setup, cards={_CARD_TITLE: card}, chasers=chasing, watched=watched, built_in=built_in)

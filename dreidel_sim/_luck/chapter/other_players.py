@@ -1,0 +1,24 @@
+"""The kinds of player that a change of rules must suit, besides the table's own."""
+
+from ..._report.drafts import Players
+from ..._report.runs import Runs
+from ..base import LuckRules
+from .amounts import usual_players
+
+
+def chasers(runs: Runs[LuckRules]) -> str:
+    """They want the lead, and at least what a turn is worth."""
+    worth = runs.measure(runs.game.turn(), "best-ev").estimate("banked").value
+    return f"chaser:{max(1, round(worth))}"
+
+
+def other_players(runs: Runs[LuckRules]) -> list[Players]:
+    is_quick = not runs.game.has_large_turn  # those who watch the scores need a plan for each, and each is then slow
+    kinds = [
+        Players("chasing", chasers(runs) if is_quick else None),
+        Players("sharp", "sharp:quick" if is_quick else None, is_costly=True),
+    ]
+    wavering = usual_players(runs)
+    if wavering.startswith("wavering") and any(strategy.label != wavering for strategy in runs.strategies):
+        kinds.insert(0, Players("wavering", wavering))
+    return kinds
