@@ -10,7 +10,7 @@ from ..._core.options import Whole
 from ..._output.errors import InputError, unknown
 from ..._output.interface import either
 from ..findings import Findings, Note, Request, first_few
-from ..reading.cells import label, refuse_if_converted
+from ..reading.cells import label, refuse_if_converted, whole
 from ..reading.header import LogFile
 from ..reading.tally import Faces, read_tally
 from .fairness import Die, DieWords, fairness_part
@@ -23,6 +23,8 @@ def _read_faces(text: str) -> list[str]:
     refuse_if_converted(text)
     if re.fullmatch(r"[\d ,;]+", label(text)):
         return [number.lstrip("0") or number for number in re.findall(r"\d+", label(text))]
+    if re.fullmatch(r"#.+|nan|n/a|\d[\d.,]*e\+\d+", text.casefold()):  # a spreadsheet's doing
+        return [str(whole(text, 0, _MOST_SIDES, "Write the face as it is on the die."))]
     return [text.casefold()]
 
 

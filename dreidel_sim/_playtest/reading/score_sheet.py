@@ -21,7 +21,7 @@ _TOTAL_HEADINGS = ("total", "totals", "grandtotal", "totalscore", "sum", "final"
 _OTHER_HEADINGS = ("note", "notes", "comment", "comments", "date", "time", "fun", "winner", "rank", "place")
 _BLANK = re.compile(r"[-–—/xX✗×]*")
 _AMOUNT = re.compile(r"\W*\d.*|bust.*", re.IGNORECASE)
-_WORDS_IN_A_NAME = 2  # more, in a row with no scores, are a remark
+_NAME = re.compile(r"\w[\w.'-]*(?: \w[\w.'-]*)?")  # anything else, in a row with no scores, is a remark
 _SURE_TO_BE_RUNNING = 8  # scores that rise from one round to the next, while none falls
 
 
@@ -96,6 +96,9 @@ def read_score_sheet(
         lines = _lines(grid, rows)
         amounts = [list(map(amount, line.rounds)) for line in lines]
         totals = [amount(line.total) for line in lines]
+        if not grid.by_player and not grid.label(rows[-1]) and _end_in_their_sums(amounts):
+            lines = [_Line(line.name, line.rounds[:-1], line.rounds[-1]) for line in lines]
+            amounts, totals = [line[:-1] for line in amounts], [line[-1] for line in amounts]
         if _are_running_totals(amounts, totals):
             amounts = list(map(_gains, amounts))
             file.notes.append(Note(f"The scores of game {name} were taken for running totals."))
@@ -125,26 +128,37 @@ def _find_grid(sheet: Sheet, layout: Layout) -> _Grid | None:
     top = list(islice(sheet.rows(), SEARCHED))
     log_headings = {word for column, others in layout.headings.items() for word in (column, *others.split())}
     for header, first in pairwise(top):
-        words = {place: heading_word(cell) for place, cell in enumerate(header.cells) if tidy(cell)}
-        known = ("game", *_TOTAL_HEADINGS, *_OTHER_HEADINGS)
-        scores = [place for place, word in words.items() if word not in known]
-        rounds = [place for place in scores if _ROUND.fullmatch(words[place])]
-        numbers = [int(re.sub(r"\D", "", words[place])) for place in rounds]
-        free = [place for place, cell in enumerate(first.cells) if tidy(cell) and words.get(place) not in known]
-        if len(rounds) > 1 and numbers == list(range(1, len(rounds) + 1)) and free and free[0] < rounds[0]:
-            named = [place for place in free if place < rounds[0] and not tidy(first.cell(place)).isdecimal()]
-            return _Grid(header, _rows_under(sheet, header), (named or free)[0], rounds, by_player=True)
+        words = {place: heading_word(header.cell(place)) for place in range(max(len(header.cells), len(first.cells)))}
+        words = {
+            place: word for place, word in words.items() if word not in ("game", *_TOTAL_HEADINGS, *_OTHER_HEADINGS)
+        }
+        under = {place: tidy(first.cell(place)) for place in words}
+        are_worded = [place for place, cell in under.items() if not (_AMOUNT.fullmatch(cell) or _BLANK.fullmatch(cell))]
+        corners = [place for place, word in words.items() if word in _CORNERS and under[place]]
+
+        rounds = {int(found[1]): place for place, word in words.items() if (found := _ROUND.fullmatch(word))}
+        named = [place for place in corners if words[place]] or [
+            place for place in are_worded if place not in rounds.values()
+        ]
+        if len(rounds) > 1 and sorted(rounds) == list(range(1, len(rounds) + 1)):
+            if named:
+                return _Grid(
+                    header, _rows_under(sheet, header), named[0], [rounds[each] for each in sorted(rounds)], True
+                )
+            continue
 
         # The rounds are named under a heading such as Round, or in a corner that heads the players beside it.
-        labels = next((place for place in scores if words[place] in _ROUND_HEADINGS), None)
-        if labels is None and free and (free[0] not in words or words[free[0]] in _CORNERS):
-            labels = free[0]
-        names = [place for place in scores if place != labels]
-        cells = [tidy(first.cell(place)) for place in names]
-        are_names = not any(words[place] in log_headings or words[place].isdecimal() for place in names)
-        are_names &= labels is None or _names_a_round(first.cell(labels))
-        are_amounts = all(_AMOUNT.fullmatch(cell) or _BLANK.fullmatch(cell) for cell in cells)
-        if len(names) > 1 and are_names and are_amounts and (any(cells) or labels is not None):
+        labels = next((place for place, word in words.items() if word in _ROUND_HEADINGS), next(iter(corners), None))
+        headed = [place for place in words if tidy(header.cell(place)) and place != labels]
+        names = [place for place in headed if place not in are_worded]
+        is_header = not any(words[place] in log_headings or words[place].isdecimal() for place in headed)
+        has_rounds = any(under[place] for place in names) if labels is None else _names_a_round(under[labels])
+        if (
+            len(names) > 1
+            and is_header
+            and has_rounds
+            and all(place > names[-1] for place in headed if place not in names)
+        ):
             return _Grid(header, _rows_under(sheet, header), labels, names, by_player=False)
     return None
 
@@ -167,9 +181,9 @@ def _games(grid: _Grid, notes: list[Note]) -> Iterator[tuple[str, list[SheetRow]
         own = grid.label(row).casefold()
         if [tidy(cell).casefold() for cell in row.cells] == heading or (grid.by_player and grid.is_total(row)):
             continue
-        has_scores = any(tidy(row.cell(place)) for place in grid.scores)
-        is_round = bool(_ROUND.fullmatch(heading_word(own))) or (has_scores and not own)
-        is_player = bool(own) and (has_scores or len(own.split()) <= _WORDS_IN_A_NAME)
+        has_scores = not all(_BLANK.fullmatch(tidy(row.cell(place))) for place in grid.scores)
+        is_round = bool(_ROUND.fullmatch(heading_word(own))) or (not own and (has_scores or grid.labels is None))
+        is_player = bool(own) and (has_scores or bool(_NAME.fullmatch(own)))
         if not (is_player if grid.by_player else is_round or grid.is_total(row)):
             remarks.append(row.number)
             continue
@@ -200,6 +214,12 @@ def _lines(grid: _Grid, rows: Sequence[SheetRow]) -> list[_Line]:
     # On a sheet of several games, one with nothing at all in a game did not play it.
     playing = [place for place in grid.scores if rows == grid.rows or any(tidy(row.cell(place)) for row in rows)]
     return [_Line(tidy(grid.header.cells[place]), cells(rounds, [place]), cell(total, place)) for place in playing]
+
+
+def _end_in_their_sums(amounts: Sequence[Sequence[int | None]]) -> bool:
+    """Whether the last row holds the totals, though nothing says so."""
+    parts = [list(filter(None, line[:-1])) for line in amounts]
+    return any(len(line) > 1 for line in parts) and list(map(sum, parts)) == [line[-1] or 0 for line in amounts]
 
 
 def _are_running_totals(amounts: Sequence[Sequence[int | None]], totals: Sequence[int | None]) -> bool:
