@@ -1,11 +1,13 @@
 """What differs in Python and in a notebook: interrupts, the words of a refusal, and cells that are run again."""
 
+import ast
 import inspect
 import re
 import signal
 import sys
 import time
 import traceback
+from pathlib import Path
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -110,3 +112,30 @@ def test_a_refusal_offers_a_call_that_works(capsys):
 
     assert (result.game, list(result.metrics.metric)) == (ds.Traps(players=9, on_trap="trapped"), ["minutes"])
     assert "dreidel-sim simulate traps --rule players=9" in run(capsys, "solve", "traps", "--rule", "players=9")[2]
+
+
+def texts_for_both(node):
+    """The texts in some code that Python's users can meet: all but docstrings and the first argument of `either`."""
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node
+    is_either = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "either"
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    if not is_docstring and getattr(node, "name", "") not in ("command", "flag", "stop_key", "cluster"):
+        for child in node.args[1:] if is_either else ast.iter_child_nodes(node):
+            yield from texts_for_both(child)
+
+
+def test_only_the_command_line_speaks_of_flags():
+    package = Path(ds.__file__).parent
+    typed = re.compile(
+        r"(?<![\w<!-])(--([a-z]|$)|-n\b)|Ctrl-C|dreidel-sim (simulate|solve|report|run|rules|advise|play)"
+    )
+    found = [
+        f"{path.relative_to(package)}:{text.lineno}"
+        for path in package.rglob("*.py")
+        if path.parent.name != "_cli"
+        for text in texts_for_both(ast.parse(path.read_text("utf-8")))
+        if typed.search(text.value)
+    ]
+
+    assert not found, f"word these with `flag` or `either`: {found}"
