@@ -78,6 +78,7 @@ def _for_a_pot(table: TableOptions) -> list[Fix]:
         {**laps, "order": ("leader-first",)},
         {**race, **_with_equal_turns(table), "target": _scaled("target", 5 * table.ante, _STEPS[3:])},
         {**race, "pot": (table.full_pot,), "target": targets, "head_start": even_head_start},
+        {**race, "pot": (table.full_pot,), "target": targets, "order": ("snake",), "head_start": (None,)},
     ]
 
 

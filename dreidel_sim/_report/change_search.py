@@ -88,7 +88,9 @@ class _ChangeSearch:
         return [each for each in self._checked(drafts, self._check_as_a_finalist) if each.losses and each.gains]
 
     def _rank(self, draft: Draft) -> tuple[float, ...]:
-        return len(draft.losses), len(draft.faults), len(draft.changed(self.now)), draft.worst(self.fair).value
+        changed = draft.changed(self.now)
+        varied = [name for name in changed if len({game.rules[name] for game in draft.games.values()}) > 1]
+        return len(draft.losses), len(draft.faults), len(changed), len(varied), draft.worst(self.fair).value
 
     def _best_of_each_kind(self) -> list[Draft]:
         runs, now = self._runs, self.now.games

@@ -291,7 +291,7 @@ def test_the_dreidel_gets_trade_offs_that_say_what_each_gives_up(default):
     assert verdicts(default[1])[0]["Change"].startswith("A trade-off")
     offers = re.findall(r"<li>[ABC]: (Play with .*?)</li>", default[1].partition("</section>")[0])
     assert 2 <= len(offers) <= 3 and all(" But " in offer for offer in offers)
-    assert any("head starts" in offer and "a mindless player wins" in offer for offer in offers)
+    assert any("a target of" in offer and "a mindless player wins" in offer for offer in offers)
     for row in rows(default[0] / "dreidel_fixes.csv"):
         if row["change_draft"] != "As played" and (row["players"], row["metric"]) == ("2", "seat_gap"):
             game = ds.Dreidel(**{name: row[name] for name in ds.Dreidel.options()})

@@ -100,3 +100,14 @@ def test_its_functions_travel_to_workers_and_an_edit_is_measured_again(tmp_path)
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         assert sweep(executor=executor).equals(edited)
     assert not edited.value.equals(first.value)
+
+
+def test_tune_fits_a_head_start_to_each_table_and_saves_them(tmp_path):
+    settings = {"across": "players=2,3", "top": 1, "n": 20_000, "seed": 1, "save": tmp_path / "v2.toml"}
+    rules = {"equal_turns": False, "order": "around", "refill": "turn", "laps": None}
+    table = ds.tune("dreidel", "wavering:8/6/3", rules=rules, require=["seat_gap<=0.04", "minutes=7..12"], **settings)
+    assert table.meets.all() and set(table.head_start) == {"0/3", "0/2/4"}
+    saved = ds.load(tmp_path / "v2.toml").with_rules(players=3)
+    assert saved.rules["head_start"] == "0/2/4"
+    plain = saved.with_rules(head_start=None)
+    assert ds.simulate(plain, "wavering:8/6/3", n=20_000, seed=1).estimate("seat_gap").low > 0.04

@@ -235,3 +235,20 @@ def test_a_rule_that_picks_a_variants_table_is_saved_as_it_was_measured(tmp_path
     assert set(best.changes) == {changes}
     assert ds.load(saved).rules == ds.Traps(players=2, markers=markers).rules
     assert ds.load(saved).with_rules(players=3).markers == 3
+
+
+@pytest.mark.parametrize(
+    ("rules", "metric"),
+    [
+        ({"laps": "7,8", "order": "leader-first"}, "dead_ending_rate"),
+        ({"pot": 20, "target": "19,20"}, "mindless_ratio"),
+    ],
+)
+def test_a_dull_winner_gets_a_warning_unless_a_goal_names_that_metric(rules, metric):
+    def warned_of(*require):
+        game = ds.Dreidel(players=2, refill="turn", laps=100)
+        table = ds.tune(game, "wavering:8/6/3", rules=rules, require=["turns>=1", *require], top=1, n=2000, seed=1)
+        return [name for name in ("dead_ending_rate", "mindless_ratio") if name in " ".join(table.attrs["notes"])]
+
+    assert warned_of() == [metric]
+    assert warned_of(f"{metric}>=0") == []

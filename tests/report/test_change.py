@@ -1,0 +1,85 @@
+"""What the report recommends is checked here by the exact solver, which the search did not ask."""
+
+from typing import NamedTuple
+
+import pytest
+
+import dreidel_sim as ds
+from dreidel_sim._report.change import change
+from dreidel_sim._report.change_search import find_change
+from dreidel_sim._report.chapter import ask
+from dreidel_sim._report.drafts import WORSE, Draft, Players, criteria_for
+from dreidel_sim._report.runs import Runs
+from dreidel_sim._studies.cell import Settings
+
+PEOPLE = "wavering:8/6/3"
+CHASING, SHARP = Players("chasing", "chaser:4"), Players("sharp", "sharp:quick", is_costly=True)
+LAPS = {"refill": "turn", "laps": 3}
+
+
+class Points(NamedTuple):
+    winnings: int = 0
+
+
+@ds.push_your_luck(players=2, target=40)
+def pig(turn: Points, dice):
+    roll = dice.roll(4)
+    return ds.Bust() if roll == 1 else Points(turn.winnings + roll)
+
+
+class SmallTables(Runs):
+    table_sizes = (2, 3)
+
+
+def runs_of(game):
+    return SmallTables(game, [], Settings(None, 1, 1), game.chapter().setup)
+
+
+@pytest.fixture(scope="module")
+def two_players():
+    return runs_of(ds.Dreidel(players=2))
+
+
+def judged(runs, **rules):
+    """The change at a table of two, on every criterion."""
+    draft = Draft(runs, {2: runs.game.with_rules(**rules)}, Draft(runs, {2: runs.game}))
+    for criterion in criteria_for(runs, [CHASING]):
+        draft.original.measure(criterion, [2])
+        draft.measure(criterion, [2])
+    return draft
+
+
+def exact(game, strategy, metric):
+    return ds.solve(game, strategy, metrics=metric).estimate(metric).value
+
+
+def test_a_change_that_is_fair_only_until_players_watch_the_scores_does_not_hold(two_players):
+    draft = judged(two_players, **LAPS)
+    assert exact(draft.games[2], PEOPLE, "seat_gap") < 1e-9 < 0.05 < exact(draft.games[2], "chaser:4", "seat_gap")
+    assert [loss.criterion.players for loss in draft.losses if loss.criterion.metric == "seat_gap"] == [CHASING]
+
+
+def test_a_fair_change_that_deadens_the_ending_does_not_hold(two_players):
+    draft = judged(two_players, refill="turn", laps=8, order="leader-first")
+    before, after = (exact(game, PEOPLE, "dead_ending_rate") for game in (two_players.game, draft.games[2]))
+    assert after > before + 2 * WORSE
+    assert [loss.criterion.metric for loss in draft.losses] == ["dead_ending_rate"]
+
+
+def test_what_is_recommended_holds_for_every_kind_of_player():
+    runs = runs_of(pig)
+    found = find_change(runs, [CHASING, SHARP])
+    best = found.best[0]
+    assert not best.losses and list(best.figures[found.criteria[3]]) == [2, 3]
+    people, changed = runs.strategies[0].label, best.games[2]
+    assert exact(changed, people, "seat_gap") <= 0.03 < exact(pig, people, "seat_gap")
+    assert max(exact(changed, strategy, "seat_gap") for strategy in ("chaser:4", "best-win")) <= 0.05
+    for metric in ("dead_ending_rate", "hopeless_rate", "mindless_ratio"):
+        assert exact(changed, people, metric) < exact(pig, people, metric) + 1.5 * WORSE
+
+
+def test_a_change_is_not_recommended_to_players_who_could_not_be_tried():
+    answer = ask(change(lambda _runs: [Players("sharp", None)]), runs_of(pig))
+    assert answer.recommendation.word == "Helps" and "could not try it with sharp players" in answer.recommendation.text
+    assert answer.recommendation.text.startswith(("Play with", "A: Play with"))
+    assert answer.recommendation.text in answer.blocks
