@@ -14,7 +14,7 @@ Value = TypeVar("Value")
 
 SEEN_FIELDS = ("score", "lead", "round", "lap")  # a position may have these, which start as the table has them
 
-_FLAT = frozenset({int, bool, float, str, range, type(None)})  # values that hold no others
+FLAT = frozenset({int, bool, float, str, range, type(None)})  # values that hold no others
 
 
 def exact(value: Any) -> Hashable:
@@ -22,12 +22,12 @@ def exact(value: Any) -> Hashable:
     kind: Any = type(value)
     if isinstance(value, tuple):
         kinds = tuple(map(type, value))
-        if _FLAT.issuperset(kinds):
+        if FLAT.issuperset(kinds):
             return kind, kinds, value
-        return kind, kinds, *[part if type(part) in _FLAT else exact(part) for part in value]
+        return kind, kinds, *[part if type(part) in FLAT else exact(part) for part in value]
     if isinstance(value, frozenset):
         return kind, frozenset(map(exact, value))
-    if kind in _FLAT or kind.__eq__ is object.__eq__:
+    if kind in FLAT or kind.__eq__ is object.__eq__:
         return kind, value
     if dataclasses.is_dataclass(value):
         parts = [getattr(value, field.name) for field in dataclasses.fields(value)]
@@ -67,7 +67,7 @@ class Keeps:
     """
 
     def __init__(self, position_type: Any, names: Sequence[str] = ()) -> None:
-        self.names = tuple(names)
+        self.names, self._places = tuple(names), [position_type._fields.index(name) for name in names]
         defaults = tuple(position_type._field_defaults[name] for name in names)
         self._values, self._numbers = [defaults], {exact(defaults): 0}
         self._lock = threading.Lock()
@@ -93,4 +93,4 @@ class Keeps:
 
     def left_by(self, position: Position) -> int:
         """The number of this position's values."""
-        return self.number([getattr(position, name) for name in self.names]) if self.names else 0
+        return self.number(map(position.__getitem__, self._places)) if self.names else 0

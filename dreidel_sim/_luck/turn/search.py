@@ -1,6 +1,7 @@
 """Exploring one turn: calling its function on every position that can arise, along every path of draws."""
 
 from collections.abc import Hashable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from .faults import remembers
 from .function import Again, Bank, Bust, Ending, Offer, TurnFunction
 from .graph import CHOICE, ENDING, NOT_ASKED, POSITION, Explored
 from .paths import EveryPath
-from .positions import Position, exact
+from .positions import FLAT, Position, exact
 
 _SPOT_CHECK = 32  # where nothing is in doubt, one position in this many is asked about again
 # A turn that has taken this many calls is sized up, in a way that costs a small part of that.
@@ -27,7 +28,7 @@ def _key(item: Any) -> Hashable:
     """As `exact`, but quicker for what a turn function returns."""
     kind: Any = type(item)
     if kind is list:
-        return tuple([exact(each) if isinstance(each, tuple) else _key(each) for each in item])
+        return tuple(map(_key, item))
     if kind is Again:
         return kind, exact(item.turn)
     if kind is Bust:
@@ -81,18 +82,17 @@ class Search:
 
     def _follow_paths(self, position: Position) -> tuple[list[int], dict[int, float]]:
         """The node that each path leads to, and the chance of each such node."""
-        dice, same_anywhere = self._dice, (self.function.position_type, Again)
-        leads_to_here: dict[Hashable, int] = {}
+        dice, leads_to_here = self._dice, dict[Hashable, int]()
         targets: list[int] = []
         chances: dict[int, float] = {}
         for _ in range(MAX_OUTCOMES):
             returned = self._run(position, dice)
-            leads_to = self._leads_to if type(returned) in same_anywhere else leads_to_here
             try:
-                key = _key(returned)
+                key, is_same_anywhere = self._key_of(returned)
+                leads_to = self._leads_to if is_same_anywhere else leads_to_here
                 target = leads_to.get(key)
             except TypeError:  # it cannot be hashed, which `read` will explain
-                key, target = object(), None
+                key, leads_to, target = object(), leads_to_here, None
             if target is None:
                 target = leads_to[key] = self._node_of(self.function.read(returned, position, dice, self.opening), key)
             targets.append(target)
@@ -102,6 +102,17 @@ class Search:
             if not dice.next_path():
                 return targets, chances
         raise size.too_many_in_a_call(self.function, position)
+
+    def _key_of(self, returned: Any) -> tuple[Hashable, bool]:
+        """Its key, and whether it leads to the same node from any position. The usual cases come first, for speed."""
+        kind, position_type = type(returned), self.function.position_type
+        if kind is position_type:
+            return exact(returned), True
+        if kind is list and set(map(type, returned)) == {position_type}:
+            kinds = tuple(map(type, chain.from_iterable(returned)))
+            if FLAT.issuperset(kinds):
+                return (kinds, *returned), not self.function.keeps_lists
+        return _key(returned), kind is Again
 
     def _size_up(self) -> None:
         calls = self.calls
@@ -118,10 +129,13 @@ class Search:
 
     def _node_of(self, offer: Offer, returned: Hashable) -> int:
         options = [self._number(ENDING, ending) for ending in offer.endings]
-        options += [self._number(POSITION, exact(position), position) for position in offer.ways_on]
+        asked = None
+        for position in offer.ways_on:
+            options.append(self._number(POSITION, exact(position), position))
+            if position is offer.asked:
+                asked = options[-1]
         if len(options) == 1:
             return options[0]
-        asked = None if offer.asked is None else self._number(POSITION, exact(offer.asked))
         as_listed = offer.picks and (exact(offer.before), returned)
         choice = len(self._numbers[CHOICE])
         node = self._number(CHOICE, (*options, asked, as_listed), None if asked is None else self._positions[asked])
