@@ -28,4 +28,16 @@ def pig(turn: Turn, dice, sides=6):
     roll = dice.roll(sides)  # one call is one roll
     if roll == 1:
         return ds.Bust()  # to keep half: ds.Bust(keep=turn.winnings // 2)
-    return Turn(turn.winnings + roll)  # the player banks, or rolls again
+    return turn._replace(winnings=turn.winnings + roll)  # the player banks, or rolls again
+
+
+# House rules that look beyond one turn take a few lines more. Say each one in the docstring too.
+#
+# A 1 on the first roll costs half your score
+#   in Turn:           score: int = 0
+#   to bust:           return ds.Bust(keep=0 if turn.winnings else -(turn.score // 2))
+#
+# A token, to roll a 1 again once in a game
+#   in Turn:           token: bool = True
+#   in the decorator:  player_keeps=("token",)
+#   to bust:           return [ds.Bust(), ds.Again(turn._replace(token=False))] if turn.token else ds.Bust()

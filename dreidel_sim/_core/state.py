@@ -228,7 +228,7 @@ class State:
             return None
         items = sum(len(each.copy) for each in self._probes if type(each.copy) in (list, dict, set, bytes))
         work = 4 * len(self._probes) + items // 8
-        self._next_look = self._calls + (work // 1000 if self._calls < _FIRST_CALLS else work)
+        self._next_look = self._calls + (work // 1000 if self._calls < _FIRST_CALLS else 5 * work)
         return self.changed(may_grow)
 
 

@@ -3,7 +3,6 @@
 import dataclasses
 import inspect
 import sys
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -35,7 +34,7 @@ from .unexplored import UnexploredGame, UnexploredTurn
 # Games had options of their own called last_turn before the table did, and they keep them.
 _TAKEN = {*TABLE_OPTIONS, "after_turn", "words"} - {"last_turn"}
 _KEPT_TURNS = 4
-_explored_before: OrderedDict[tuple[Any, ...], TurnRules] = OrderedDict()  # by the fingerprint of the code
+_explored_before: dict[tuple[Any, ...], TurnRules] = {}  # by the fingerprint of the code
 
 
 class _TurnCache(dict[tuple[Any, ...], Any]):

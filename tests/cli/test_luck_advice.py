@@ -195,3 +195,81 @@ def test_a_position_that_makes_no_sense_is_refused(game, words, message, capsys)
 
     assert status == 2
     assert message in errors
+
+
+NEXT = Path(__file__).parents[1] / "luck" / "next_games.py"
+
+
+def test_the_picks_of_a_roll_are_listed_best_first(capsys):
+    words = "advise", f"{NEXT}:farkle", "--rule", "limit=600", "--rule", "to_open=0", "--format", "json"
+    advice = json.loads(run(capsys, *words, "--draws", "1 1 5 2 3 4")[1])
+    game = ds.load(f"{NEXT}:farkle")(limit=600, to_open=0)
+
+    picks = [(each["winnings_after"], each["dice_left_after"]) for each in advice["choices"]]
+    assert sorted(picks) == [(100, 5), (200, 4), (250, 3)]
+    alone = [
+        ds.advise(game, winnings=winnings, dice_left=left).table["expected_points"].max() for winnings, left in picks
+    ]
+    assert [each["expected_points"] for each in advice["choices"]] == pytest.approx(alone)
+    assert alone == sorted(alone, reverse=True) and advice["pick"] == advice["choices"][0]["pick"]
+    assert ds.advise(game, winnings=250, dice_left=3, draws=(2, 3, 4)).details["advice"] == "bust"
+    assert 'draws="' in ds.advise(game).details["notes"][-2]
+    for draws, message in (("1 1 5", "needs more dice"), ("1 1 5 2 3 4 6", "1 more than"), ("1 1 5 2 3 7", "'7'")):
+        with pytest.raises(ds.InputError, match=message):
+            ds.advise(game, draws=draws)
+
+
+def test_a_token_is_spent_for_the_turn_but_may_be_saved_for_the_win():
+    game, position = ds.load(f"{NEXT}:shield_pig")(target=15), {"winnings": 2, "draws": "1"}
+    for_the_turn = ds.advise(game, **position).details
+    for_the_win = ds.advise(game, scores=(0, 0), **position).details
+    spent = ds.advise(game, winnings=2, shield="false", scores=(0, 0))
+    rival_to_play = ds.advise(game, winnings=0, scores=(0, 0), seat=2)
+
+    assert [each["pick"] for each in for_the_turn["choices"]] == [2, 1]
+    assert {each["pick"]: each["win_share"] for each in for_the_win["choices"]} == pytest.approx(
+        {1: 1 - figures(rival_to_play, "win_share")["roll"], 2: max(figures(spent, "win_share").values())}
+    )
+    assert figures(rival_to_play, "win_share")["roll"] == pytest.approx(0.7714239464)
+    assert figures(ds.advise(game, winnings=0, scores=(0, 0), rivals_shield=False), "win_share")["roll"] > 0.78
+
+
+def test_advice_takes_what_the_turn_sees_and_began_with(capsys):
+    two_dice, streak = ds.load(f"{NEXT}:two_dice_pig"), ds.load(f"{NEXT}:streak_pig")
+
+    def rolling(game, **position):
+        return figures(ds.advise(game, **position), "expected_points")["roll"]
+
+    assert rolling(two_dice, winnings=40, score=36) == pytest.approx((40 + 8) * 25 / 36 - 1)
+    assert rolling(two_dice(target=24), winnings=8, scores=(5, 0)) == rolling(two_dice(target=24), winnings=8, score=5)
+    assert rolling(streak, winnings=15) - rolling(streak, winnings=15, start_busts=1) == pytest.approx(5 / 6)
+    assert "score=60" in str(ds.advise(two_dice, score=60))
+    assert ds.advise(two_dice, score=60).table["bank_at"][0] < ds.advise(two_dice).table["bank_at"][0]
+    assert run(capsys, "advise", f"{NEXT}:streak_pig", "--winnings", 8, "--scores", "-5/3", "--lap", 3)[0] == 0
+
+
+def test_a_last_turn_must_pass_the_leader():
+    advice = ds.advise(ds.load(PIG)(target=12, last_turn=True), winnings=5, scores=(9, 14))
+
+    assert figures(advice, "win_share") == pytest.approx({"bank": 0.5, "roll": 5 / 6})
+
+
+def test_the_card_names_the_target_and_the_table():
+    assert "the target of 100" in str(ds.advise(PIG))
+    assert "2 players" in stop_card(ds.load(PIG)).printable().text()
+
+
+def test_a_pot_that_after_turn_feeds_has_advice_and_a_line():
+    def bust_feeds_pot(table, result):
+        return table._replace(pot=min(12, table.pot + 3)) if result.bust else table
+
+    @ds.push_your_luck(players=2, ante=2, laps=3, after_turn=bust_feeds_pot)
+    def growing(turn: Leak, dice):
+        if dice.roll(3) == 1:
+            return ds.Bust()
+        return Leak(turn.pot - 1, turn.winnings + 1) if turn.pot > 1 else ds.Bank(turn.winnings + 1)
+
+    assert figures(ds.advise(growing, winnings=1, pot=6), "expected_points") == pytest.approx(
+        {"bank": 1, "roll": 4 / 3}
+    )
+    assert ds.advise(growing).table["pot"].tolist() == list(range(2, 13))

@@ -1,5 +1,6 @@
 """`new`, the files that it writes, and the examples in the same form."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -78,6 +79,47 @@ def test_a_house_rule_is_an_edit_of_a_line_or_two(old, new, draws, before, after
     assert banked(ds.load(f"{mine}:mine")(**rules), draws) == before
     assert banked(game(**rules), draws) == after
     assert ds.solve(game.turn(), "best-ev").estimate("banked").value > 5.68  # the original's is 5.677
+
+
+PLACES = {
+    "in Turn": (r"(\n\n\n# The decorator)", r"\n    {}\1"),
+    "in the decorator": (r"(@ds.push_your_luck\()", r"\1{}, "),
+    "after dice": (r"(turn: Turn, dice, )", r"\1{}, "),
+    "before the spin": (r"(\n    face = )", r"\n    {}\1"),
+    "to bust": (r"return ds.Bust\(\)  #.*", "{}"),
+    "to bank": (r"return ds.Bank\(winnings\)", "{}"),
+}
+
+
+@pytest.mark.parametrize(
+    ("template", "title", "draws", "scores"),
+    [
+        ("dreidel", "Mercy", "HNN HGG GSS S", (1, 2)),
+        ("dreidel", "A token", "SSS H", (1, 0)),
+        ("dreidel", "An aside pile", "HHS SS", (1, 0)),
+        ("pig", "A 1 on", "6 4 5 5 1", (5, 10)),
+        ("pig", "A token", "6 1 4", (10, 0)),
+    ],
+)
+def test_each_house_rule_in_the_comments_works_as_written(template, title, draws, scores, tmp_path, capsys):
+    path = tmp_path / "mine.py"
+    run(capsys, "new", path, "--from", template)
+    source = path.read_text()
+    recipe = re.search(rf"# {title}.*\n((#   .*\n)+)", source)[1]
+    for place, line in re.findall(r"#   (.*?): +(.*)", recipe):
+        pattern, replacement = PLACES[place]
+        source, count = re.subn(pattern, replacement.format(line), source, count=1)
+        assert count
+    path.write_text(source)
+    game = ds.load(f"{path}:mine")(players=2)
+    if template == "dreidel":
+        names = {face[0]: face for face in ("Nun", "Gimel", "Hey", "Shin")}
+        draws = " ".join(names[letter] for letter in draws.replace(" ", ""))
+    strategies = ["threshold:1", "threshold:9"] if template == "dreidel" else "threshold:10"
+    moves = list(game.bind(strategies).play(None, draws))
+
+    assert moves[-1].scores == scores
+    assert moves[-1].outcome in ("bank", "bust")
 
 
 def test_a_file_is_never_overwritten(mine, capsys):

@@ -7,18 +7,26 @@ from hypothesis import strategies as st
 
 import dreidel_sim as ds
 
-MOST = 9  # winnings
+LEAST, MOST = -2, 7  # winnings
 
 
 class Spot(NamedTuple):
     winnings: int = 0
-    place: str = "a"
+    place: object = 1
+    token: bool = True
+    lead: int = 0
 
 
-PLACES = "abc"
+class Gem(NamedTuple):
+    value: object
+
+
+# Python calls the first two equal, and the last two. Each has a die of its own.
+PLACES = (1, True, (Gem(1),), ((1.0,),))
+_DIE_AT = {repr(place): die for die, place in enumerate(PLACES)}
 _picks = st.one_of(
-    st.tuples(st.sampled_from(["turn", "turn", "again"]), st.integers(-2, 3), st.sampled_from(PLACES)),
-    st.tuples(st.sampled_from(["bank", "bust"]), st.integers(0, 2), st.none()),
+    st.tuples(st.sampled_from(["turn", "turn", "again", "spend"]), st.integers(-3, 3), st.sampled_from(PLACES)),
+    st.tuples(st.sampled_from(["bank", "bust", "fine"]), st.integers(-1, 2), st.none()),
 )
 _faces = st.lists(st.tuples(st.integers(0, 4), st.lists(_picks, min_size=1, max_size=3)), min_size=1, max_size=3)
 
@@ -28,80 +36,114 @@ def _returned(turn, kind, amount, place):
         return ds.Bank(turn.winnings + amount)
     if kind == "bust":
         return ds.Bust(keep=turn.winnings * amount // 4)
-    after = Spot(min(MOST, max(0, turn.winnings + amount)), place)
-    return after if kind == "turn" else ds.Again(after)
+    if kind == "fine":  # whoever leads pays it, and gets the token back
+        return ds.Bust(keep=-abs(amount) * (turn.lead > 0), token=True)
+    if kind == "spend" and turn.token:
+        turn, amount = turn._replace(token=False), 3
+    after = turn._replace(winnings=min(MOST, max(LEAST, turn.winnings + amount)), place=place)
+    return ds.Again(after) if kind == "again" else after
 
 
 class RandomTurn:
     """Each place has a weighted die, and each face its picks. One face always busts, and one always gains."""
 
-    def __init__(self, faces, keeps):
-        usual = [(1, [("bust", keeps, None)]), (2, [("turn", 1, "b")])]
-        self.faces = {place: [*own, *usual] for place, own in zip(PLACES, faces, strict=True)}
+    def __init__(self, faces, keeps, owner):
+        usual = [(1, [("bust", keeps, None)]), (2, [("turn", 1, True)])]
+        self.faces, self.owner = [[*own, *usual] for own in faces], owner
 
     def __repr__(self):
-        return f"RandomTurn({self.faces})"
+        return f"RandomTurn({self.faces}, {self.owner})"
 
     def game(self, **table):
         def wander(turn: Spot, dice):
-            weights, faces = zip(*self.faces[turn.place], strict=True)
+            weights, faces = zip(*self.faces[_DIE_AT[repr(turn.place)]], strict=True)
             picks = [_returned(turn, *pick) for pick in dice.roll(faces, weights)]
             return picks if len(picks) > 1 else picks[0]
 
-        return ds.push_your_luck(**table)(wander)
+        return ds.push_your_luck(**table, **{self.owner: ("token",)})(wander)
 
     def rolls(self, turn):
         """The chance of each face, and the picks that it gives."""
-        total = sum(weight for weight, _ in self.faces[turn.place])
-        for weight, picks in self.faces[turn.place]:
-            if weight:
-                yield weight / total, [_returned(turn, *pick) for pick in picks]
+        faces = self.faces[_DIE_AT[repr(turn.place)]]
+        total = sum(weight for weight, _ in faces)
+        return [(weight / total, [_returned(turn, *pick) for pick in picks]) for weight, picks in faces if weight]
 
 
-random_turns = st.builds(RandomTurn, st.tuples(_faces, _faces, _faces), st.integers(0, 2))
+random_turns = st.builds(
+    RandomTurn, st.tuples(*[_faces] * len(PLACES)), st.integers(0, 2), st.sampled_from(["player_keeps", "table_keeps"])
+)
 
 
-def _options(picks):
+def _options(picks, limit):
     """The endings as (banked, bust), the largest first, and the positions to go on from."""
     endings = [(pick.winnings, False) for pick in picks if isinstance(pick, Spot)]
+    reaches_limit = limit is not None and any(banked >= limit for banked, _ in endings)
     endings += [(pick.amount, False) for pick in picks if isinstance(pick, ds.Bank)]
     endings += [(pick.keep, True) for pick in picks if isinstance(pick, ds.Bust)]
     ways_on = [getattr(pick, "turn", pick) for pick in picks if isinstance(pick, Spot | ds.Again)]
-    return sorted(endings, key=lambda ending: (-ending[0], ending[1])), ways_on
+    return sorted(endings, key=lambda ending: (-ending[0], ending[1])), [] if reaches_limit else ways_on
 
 
-def best_values(turn):
+def _rolls_by_spot(turn):
+    """Every position that can arise, by its repr, which tells 1 from True."""
+    rolls, waiting = {}, [Spot()]
+    while waiting:
+        spot = waiting.pop()
+        if repr(spot) not in rolls:
+            rolls[repr(spot)] = spot, turn.rolls(spot)
+            waiting += [way for _, picks in rolls[repr(spot)][1] for way in _options(picks, None)[1]]
+    return rolls
+
+
+def best_values(turn, limit=None):
     """What going on from each position banks on average with the best play, by value iteration."""
-    spots = [Spot(winnings, place) for winnings in range(MOST + 1) for place in PLACES]
-    rolls = {spot: [(chance, *_options(picks)) for chance, picks in turn.rolls(spot)] for spot in spots}
-    values, change = dict.fromkeys(spots, 0.0), 1.0
-    while change > 1e-14:
+    rolls = {}
+    for name, (_, faces) in _rolls_by_spot(turn).items():
+        options = [(chance, *_options(picks, limit)) for chance, picks in faces]
+        rolls[name] = [(chance, ends[0][0] if ends else -99, list(map(repr, ways))) for chance, ends, ways in options]
+    values, change = dict.fromkeys(rolls, 0.0), 1.0
+    while change > 1e-13:
         before = dict(values)
-        for spot in reversed(spots):
-            values[spot] = sum(
-                chance * max([*(banked for banked, _ in endings), *(values[way] for way in ways_on)])
-                for chance, endings, ways_on in rolls[spot]
-            )
-        change = max(values[spot] - before[spot] for spot in spots)
+        for name in reversed(rolls):
+            values[name] = sum(chance * max([most, *map(values.get, ways)]) for chance, most, ways in rolls[name])
+        change = max(abs(values[name] - before[name]) for name in rolls)
     return values
 
 
-def follow(turn, chance_of_banking):
+def _decide(spot, picks, values, chance_of_banking, limit, pick):
+    """The chance of ending, that ending, and where the player goes on from otherwise."""
+    endings, ways_on = _options(picks, limit)
+    if pick and len(picks) > 1 and (ways_on or not _options(picks, None)[1]):
+        picks = [pick(spot, picks)]
+        endings, ways_on = _options(picks, limit)
+    if not ways_on:
+        return 1, endings[0], None
+    best = max(values[repr(way)] for way in ways_on)
+    offered = [each.winnings for each in picks if isinstance(each, Spot)]
+    banks = chance_of_banking(max(offered)) if offered else bool(endings) and endings[0][0] > best - 1e-10
+    return (
+        banks,
+        endings[0] if endings else None,
+        repr(next(way for way in ways_on if values[repr(way)] > best - 1e-10)),
+    )
+
+
+def follow(turn, chance_of_banking, limit=None, pick=None):
     """The chance of each (banked, bust, rolls), path by path, for a player who is asked about their winnings."""
-    values, ended, going, rolls = best_values(turn), defaultdict(float), {Spot(): 1.0}, 0
+    values, ended, going, rolls = best_values(turn, limit), defaultdict(float), {repr(Spot()): 1.0}, 0
+    moves = {
+        name: [(chance, *_decide(spot, picks, values, chance_of_banking, limit, pick)) for chance, picks in faces]
+        for name, (spot, faces) in _rolls_by_spot(turn).items()
+    }
     while sum(going.values()) > 1e-12:
         rolls += 1
         later = defaultdict(float)
-        for spot, mass in going.items():
-            for chance, picks in turn.rolls(spot):
-                endings, ways_on = _options(picks)
-                best = max((values[way] for way in ways_on), default=-1)
-                offered = [pick.winnings for pick in picks if isinstance(pick, Spot)]
-                banks = chance_of_banking(max(offered)) if offered else bool(endings) and endings[0][0] > best - 1e-10
+        for name, mass in going.items():
+            for chance, banks, ending, way_on in moves[name]:
                 if banks:
-                    ended[*endings[0], rolls] += mass * chance * banks
+                    ended[*ending, rolls] += mass * chance * banks
                 if banks < 1:
-                    later[next(way for way in ways_on if values[way] > best - 1e-10)] += mass * chance * (1 - banks)
+                    later[way_on] += mass * chance * (1 - banks)
         going = later
     return ended
 

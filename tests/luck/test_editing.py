@@ -51,6 +51,15 @@ def test_a_cell_can_be_run_again(notebook):
     assert ds.trace(notebook["coin"], n=5, seed=1).equals(before)
 
 
+def test_an_older_game_plays_as_it_did_beside_a_newer_one(notebook):
+    older = notebook["coin"]
+    exec(CELL.replace("= 2, 0, 1", "= 4, 1, 1") + GAME.replace("Turn(turn.winnings + PRIZE)", "Turn(PRIZE)"), notebook)
+
+    assert first_seats_net(notebook) == pytest.approx(4)
+    assert first_seats_net(notebook | {"coin": older}) == pytest.approx(1)
+    assert len(ds.trace(older, n=3, seed=1))
+
+
 def test_a_class_defined_anew_without_its_game_is_named(notebook):
     exec(CELL, notebook)
     with pytest.raises(ds.InputError, match="Turn has been defined anew"):

@@ -87,6 +87,37 @@ def test_too_many_positions(play, limit, message, monkeypatch):
         ds.solve(game_of(play, limit=limit))
 
 
+def test_winnings_that_fall_without_end_are_refused_even_to_simulate(monkeypatch):
+    monkeypatch.setattr("dreidel_sim._luck.turn.size.MAX_POSITIONS", 5000)
+    with pytest.raises(ds.InputError, match="bounds gains only"):
+        ds.simulate(game_of(lambda t, d: Noted(t.winnings + d.roll([-1, 1])), limit=5), "threshold:3", n=10)
+
+
+def spins(turn, dice):
+    if dice.roll(2) == 1:
+        return "a word"
+    return ds.Bust()
+
+
+def test_a_wrong_return_is_placed_at_its_line():
+    def wrong_rule(table, result):
+        if result.bust:
+            return table.scores
+        return table
+
+    def wrong_player(turn):
+        if turn.winnings > 1:
+            return "yes"
+        return False
+
+    with pytest.raises(ds.InputError, match='line \\d+: return "a word"'):
+        ds.solve(game_of(spins))
+    with pytest.raises(ds.InputError, match=r"line \d+: return table.scores"):
+        ds.solve(ds.push_your_luck(laps=1, after_turn=wrong_rule)(gather))
+    with pytest.raises(ds.InputError, match='line \\d+: return "yes"'):
+        ds.solve(ds.push_your_luck(laps=1)(gather), wrong_player)
+
+
 def declare(fields, defaults, **table):
     kind = NamedTuple("Turn", fields)
     kind._field_defaults = defaults
@@ -142,6 +173,8 @@ def test_a_faulty_signature():
         ("best-win", "needs rivals"),
         (lambda turn: 1.5, "returned 1.5"),
         (lambda turn: turn.aside > 1, "AttributeError"),
+        (lambda turn: turn.leed > 1, "Did you mean 'lead'"),
+        (ds.Player("chaser:3"), "needs rivals"),
     ],
 )
 def test_a_strategy_that_does_not_fit(strategy, message):

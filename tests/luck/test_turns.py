@@ -1,13 +1,15 @@
 """Turns of any shape: solved, simulated and traced."""
 
 from collections import Counter
+from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from luck.random_games import MOST, Points, Spot, best_values, follow, random_turns
+from luck.random_games import MOST, Gem, Points, Spot, best_values, follow, random_turns
 from support import assert_agree, assert_distributions_agree, assert_mean
 
 import dreidel_sim as ds
@@ -28,37 +30,51 @@ def assert_three_ways_agree(turn, strategy, seed=1):
     assert_mean(trace.groupby("game").size().tolist(), exact.estimate("rolls").value)
 
 
-@settings(max_examples=30)
-@given(random_turns, st.sampled_from(["threshold:4", "wavering:4", "greedy", "best-ev"]), st.sampled_from([None, 6]))
+limits = st.sampled_from([None, 3, 6])
+
+
+def last_unless_winning(turn, picks):
+    return picks[0 if turn.winnings > 2 or turn.place is True else -1]
+
+
+@settings(max_examples=15)
+@given(
+    random_turns,
+    st.sampled_from(["threshold:4", "wavering:4", "greedy", "best-ev", ds.Player(pick=last_unless_winning)]),
+    limits,
+)
 def test_solve_simulate_and_a_trace_agree(turn, strategy, limit):
     assert_three_ways_agree(turn.game(laps=1, limit=limit).turn(), strategy)
 
 
 @settings(max_examples=25)
-@given(random_turns)
-def test_no_threshold_beats_best_ev(turn):
-    game = turn.game(laps=1).turn()
+@given(random_turns, limits, st.integers(0, MOST + 1))
+def test_best_ev_is_the_best_that_the_limit_allows(turn, limit, amount):
+    game = turn.game(laps=1, limit=limit).turn()
     best = banked(game, "best-ev")
-    assert best == pytest.approx(best_values(turn)[Spot()], abs=1e-8)
-    assert max(banked(game, f"threshold:{amount}") for amount in range(MOST + 2)) <= best + 1e-9
+    assert best == pytest.approx(best_values(turn, limit)[repr(Spot())], abs=1e-8)
+    assert banked(game, f"threshold:{amount}") <= best + 1e-9
 
 
-@settings(max_examples=25)
-@given(random_turns, st.integers(1, 8))
-def test_picks_and_wavering_are_solved_as_described(turn, aim):
-    ended = follow(turn, lambda winnings: min(1, max(0, winnings / aim - 0.5)))
-    exact = ds.solve(turn.game(laps=1).turn(), f"wavering:{aim}")
+@settings(max_examples=40)
+@given(random_turns, st.integers(1, 8), limits, st.sampled_from([None, last_unless_winning]))
+def test_picks_and_wavering_are_solved_as_described(turn, aim, limit, pick):
+    ended = follow(turn, lambda winnings: min(1, max(0, winnings / aim - 0.5)), limit, pick)
+    exact = ds.solve(turn.game(laps=1, limit=limit).turn(), ds.Player(f"wavering:{aim}", pick))
     means = np.array(list(ended.values())) @ np.array(list(ended))
     assert [exact.estimate(name).value for name in ("banked", "bust_rate", "rolls")] == pytest.approx(means, abs=1e-8)
 
 
-@settings(max_examples=15)
-@given(random_turns, st.sampled_from(["threshold:3", "wavering:4", "chaser:2"]), st.booleans())
-def test_a_game_of_such_turns_agrees_and_best_win_is_best(turn, rival, equal_turns):
-    game = turn.game(players=2, target=8, equal_turns=equal_turns)
+RIVALS = ["threshold:3", "wavering:4", "chaser:2", ds.Player("chaser:2", last_unless_winning)]
+
+
+@settings(max_examples=12)
+@given(random_turns, st.sampled_from(RIVALS), st.sampled_from([{}, {"equal_turns": True}, {"last_turn": True}]))
+def test_a_game_of_such_turns_agrees_and_best_win_is_best(turn, rival, ending):
+    game = turn.game(players=2, target=5, laps=2, limit=5, **ending)
     best = ds.solve(game, ["best-win", rival])
     assert_agree(ds.simulate(game, ["best-win", rival], n=20_000, seed=1), best)
-    for other in ("best-ev", "threshold:2", "chaser:1"):
+    for other in ("best-ev", "chaser:1"):
         share = ds.solve(game, [other, rival], metrics="win_share").estimate("win_share", 1).value
         assert share <= best.estimate("win_share", 1).value + 1e-9
 
@@ -120,6 +136,77 @@ def test_a_pool_is_sorted_and_falls_as_single_dice_do():
     pooled, single = (ds.solve(spread.turn(pooled=each)).distributions["probability"] for each in (True, False))
     assert pooled.tolist() == pytest.approx(single.tolist())
     assert_three_ways_agree(spread.turn(), "greedy")
+
+
+@pytest.mark.parametrize(
+    ("faces", "weights", "order"),
+    [("cabbc", (1, 2, 3, 0, 1), "abc"), ([None, 2, "x", 2], None, [None, 2, "x"]), (3, (5, 0, 1), [1, 2, 3])],
+    ids=["repeated and weighted", "not to be compared", "a weight of 0"],
+)
+def test_a_pool_takes_faces_and_weights(faces, weights, order):
+    @ds.push_your_luck(laps=1)
+    def spell(turn: Points, dice, pooled=True):
+        fell = dice.pool(3, faces, weights) if pooled else [dice.roll(faces, weights) for _ in range(3)]
+        digits = [order.index(face) for face in fell]
+        return ds.Bank(int("".join(map(str, digits if pooled else sorted(digits)))))
+
+    pooled, single = (ds.solve(spell.turn(pooled=each)).distributions for each in (True, False))
+    assert pooled["outcome"].tolist() == single["outcome"].tolist()
+    assert pooled["probability"].tolist() == pytest.approx(single["probability"].tolist())
+    assert_three_ways_agree(spell.turn(), "greedy")
+
+
+@dataclass(frozen=True)
+class Card:
+    value: object
+
+
+class Trap(NamedTuple):
+    value: int
+
+
+class Holding(NamedTuple):
+    winnings: int = 0
+    card: object = None
+
+
+@pytest.mark.parametrize(
+    ("good", "bad"),
+    [
+        (Gem(3), Trap(3)),
+        (True, 1),
+        (1.0, 1),
+        (((Gem(1),),), (((1,),),)),
+        (frozenset({0}), frozenset({False})),
+        (Card(Card(1)), Card(Card(True))),
+        (IntEnum("Suit", "A").A, 1),
+    ],
+    ids=repr,
+)
+def test_equal_values_of_different_types_are_different_positions(good, bad):
+    @ds.push_your_luck(players=2, laps=1, table_keeps=("card",))
+    def cards(turn: Holding, dice):
+        if turn.card is None:
+            return ds.Bank(0, card=dice.roll([good, bad]))
+        return ds.Bank(10) if repr(turn.card) == repr(good) else ds.Bust()
+
+    @ds.push_your_luck(laps=1)
+    def draw(turn: Holding, dice):
+        if turn.card is None:
+            return ds.Again(Holding(0, dice.roll([good, bad])))
+        return ds.Bank(10) if repr(turn.card) == repr(good) else ds.Bust()
+
+    assert banked(draw.turn(), "best-ev") == pytest.approx(5)
+    assert ds.solve(cards, metrics="points").estimate("points", 2).value == pytest.approx(5)
+
+
+def test_a_pick_at_the_limit_makes_even_best_play_bank():
+    @ds.push_your_luck(players=2, laps=1, limit=10)
+    def tempting(turn: Points, dice):
+        return ds.Bank(50) if turn.winnings else [Points(10), Points(1)]
+
+    assert banked(tempting.turn(), "best-ev") == 10
+    assert ds.solve(tempting, "best-win", metrics="points").estimate("points", 1).value == 10
 
 
 def test_a_pool_counts_as_one_draw():

@@ -1,6 +1,8 @@
 """Exploring one turn: calling its function on every position that can arise, along every path of draws."""
 
-from collections.abc import Hashable
+import gc
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -38,6 +40,17 @@ def _key(item: Any) -> Hashable:
     return exact(item)
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Exploring keeps so many small objects that collecting garbage as usual would take a tenth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
 class Search:
     """A breadth-first search, which numbers each node when it first meets it."""
 
@@ -53,6 +66,7 @@ class Search:
         self._leads_to: dict[Hashable, int] = {}  # by what was returned, where that means the same at any position
         self._sizings: list[int] = []  # a digest of what each saw
 
+    @_seldom_collecting()
     def explore(self, paths_asked_twice: int) -> Explored:
         """A turn of no more paths than this is all asked twice, and so is any whose state is in doubt."""
         watchdog = Watchdog(lambda: f"a call of {self.function.function.__name__} at {self._calling_at!r:.200}")
