@@ -5,17 +5,20 @@ of an outer function, attribute or default. Two kinds of change are let through.
 
 * A *tally* is written but never read, as in `calls += 1` or `seen.append(turn)`.
 * A *memo* gains entries but loses and changes none, or is None until it is first needed. That can be misused, so
-  everything must then be asked twice: the answers must be the same, and the second asking must add nothing.
+  everything must then be asked again. The answers must be the same, also with the memo as it was at first, and
+  asking again must add nothing.
 """
 
 import dis
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from enum import Enum
 from functools import partial
 from itertools import pairwise, permutations
 from types import FunctionType, MemberDescriptorType, MethodType, ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -27,6 +30,12 @@ _LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_DEREF", "LOAD_FAST")
 _ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
 _FIXED = (int, float, complex, str, bytes, range, type(None), np.generic)
 _FIRST_CALLS = 300  # a change is looked for after each of these, unless there is very much to look at
+_FRESH_CALLS, _FRESH_SECONDS = 200, 1.0  # the most that is spent on calls with the memos as they were at first
+
+# Held while a user's function is asked, so that what another thread's calls add to a memo is not laid to this one's.
+asking = threading.RLock()
+
+Answer = TypeVar("Answer")
 
 
 class _Variable(NamedTuple):
@@ -111,12 +120,24 @@ class _Probe:
         self.name, self.look, self.copy = name, look, look()
 
 
+def _is_made_late(before: Any, now: Any) -> bool:
+    """A table may be made when it is first needed. A plain number or word in place of None is a flag."""
+    return before is None and not isinstance(now, _FIXED)
+
+
 def _has_only_grown(before: Any, now: Any) -> bool:
     if isinstance(before, dict) and isinstance(now, dict):
-        return all(key in now and (now[key] is value or value is None) for key, value in before.items())
+        return all(key in now and (now[key] is old or _is_made_late(old, now[key])) for key, old in before.items())
     if isinstance(before, list) and isinstance(now, list):
         return before == now[: len(before)]
-    return before is None or (isinstance(before, set) and isinstance(now, set) and before <= now)
+    if isinstance(before, set) and isinstance(now, set):
+        return before <= now
+    return _is_made_late(before, now)
+
+
+def _refill(memo: Any, entries: Any) -> None:
+    memo.clear()
+    (dict if isinstance(memo, dict) else set).update(memo, entries)  # a Counter's own would add them up
 
 
 class State:
@@ -129,7 +150,9 @@ class State:
         self.is_sure = True
         self.grown: str | None = None
         self.variables: list[_Variable] = []
-        self.caches: list[Any] = []  # functions under `functools.cache`
+        self._caches: list[Any] = []  # functions under `functools.cache`
+        self._containers: list[tuple[Any, Any]] = []  # each dict and set, and a copy of it as it was at first
+        self._fresh_calls, self._fresh_seconds = 0, 0.0
         self._probes: list[_Probe] = []
         self._calls = self._next_look = 0
         self._attributes = _Uses(set(), set(), set())
@@ -169,6 +192,8 @@ class State:
             yield from self._take_in_function(value)
 
     def _take_in_items(self, name: str, value: Any) -> list[Any]:
+        if isinstance(value, dict | set):
+            self._containers.append((value, value.copy()))
         if isinstance(value, list | set | deque | bytearray):
             self._probes.append(_Probe(name, value.copy))
             return list(value)
@@ -191,7 +216,7 @@ class State:
             self.is_sure = False
         elif "__wrapped__" in dir(value):
             if hasattr(value, "cache_clear"):
-                self.caches.append(value)
+                self._caches.append(value)
             return [value.__wrapped__]
         return []
 
@@ -230,6 +255,33 @@ class State:
         work = 4 * len(self._probes) + items // 8
         self._next_look = self._calls + (work // 1000 if self._calls < _FIRST_CALLS else 5 * work)
         return self.changed(may_grow)
+
+    def _memos(self) -> list[tuple[Any, Any]]:
+        return [(memo, at_first) for memo, at_first in self._containers if len(memo) > len(at_first)]
+
+    def again(self, call: Callable[..., Answer], *arguments: Any) -> Answer:
+        """Repeat an earlier call. The first such calls find the memos as they were at first."""
+        if not self.grown or self._fresh_calls >= _FRESH_CALLS or self._fresh_seconds > _FRESH_SECONDS:
+            return call(*arguments)
+        start, memos = time.perf_counter(), [(memo, at_first, memo.copy()) for memo, at_first in self._memos()]
+        for memo, at_first, _ in memos:
+            _refill(memo, at_first)
+        try:
+            return call(*arguments)
+        finally:
+            for memo, _, filled in memos:
+                _refill(memo, filled)
+            self._fresh_calls += 1
+            self._fresh_seconds += time.perf_counter() - start
+
+    def forget(self) -> None:
+        """Empty the caches, and take from the memos what they have gained."""
+        for cache in self._caches:
+            cache.cache_clear()
+        for memo, at_first in self._memos():
+            _refill(memo, at_first)
+        for probe in self._probes:
+            probe.copy = probe.look()
 
 
 def passed_between(*functions: object) -> tuple[object, str, object] | None:

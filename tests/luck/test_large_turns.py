@@ -58,7 +58,7 @@ def test_an_unchanged_game_is_not_explored_again(solve, strategy):
 
 def test_any_change_is_explored_afresh(solve, tmp_path):
     figures, _ = solve()
-    for changed in (solve(SOURCE.replace("SIDES = 6", "SIDES = 7")), solve(limit=26)):
+    for changed in (solve(SOURCE.replace("SIDES = 6", "SIDES = 7")), solve(limit=9)):
         assert changed[0] != figures and changed[1] == 2
     reads_a_file = SOURCE.replace("    if low == 1:", "    if low == 1 or (not high and open('rules.txt')):")
     assert solve(reads_a_file) == solve(reads_a_file) == (figures, 2)

@@ -41,7 +41,8 @@ def doubled(number):
     return 2 * number
 
 BOX, SLOTTED, SPACE, STEP, ARRAY = Box(), Slotted(), SimpleNamespace(count=0), counter(), np.zeros(1)
-SLOTTED.count, COUNT, LAST, LAZY, DECK, SEEN, LOG, MEMO, NESTED = 0, 0, [0], None, [1, 2, 3], set(), [], {}, {"a": [[0]]}
+SLOTTED.count, COUNT, LAST, LAZY, DECK = 0, 0, [0], None, [1, 2, 3]
+SEEN, LOG, MEMO, NESTED = set(), [], {}, {"a": [[0]]}
 """
 # Each sets `late`, which would change the game only after far more calls than anyone makes, or just once.
 REMEMBERING = {
@@ -49,6 +50,8 @@ REMEMBERING = {
     "a list": "late = not DECK or DECK.pop() == 0",
     "a history": "LOG.append(1); late = len(LOG) > 1e9",
     "a set": "late = 'x' not in SEEN; SEEN.add('x')",
+    "a mark": "late = 'x' in MEMO; MEMO['x'] = True",
+    "a flag that was None": "late = bool(LAZY); LAZY = True",
     "a dict": "MEMO['n'] = MEMO.get('n', 0) + 1; late = MEMO['n'] > 1e9",
     "a flag that is set back": "late = LAST[0] == 9; LAST[0] = 1 - LAST[0]",
     "something nested": "NESTED['a'][0][0] += 1; late = NESTED['a'][0][0] > 1e9",

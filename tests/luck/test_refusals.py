@@ -110,11 +110,11 @@ def test_a_wrong_return_is_placed_at_its_line():
             return "yes"
         return False
 
-    with pytest.raises(ds.InputError, match='line \\d+: return "a word"'):
+    with pytest.raises(ds.InputError, match=r'line \d+: return "a word"'):
         ds.solve(game_of(spins))
     with pytest.raises(ds.InputError, match=r"line \d+: return table.scores"):
         ds.solve(ds.push_your_luck(laps=1, after_turn=wrong_rule)(gather))
-    with pytest.raises(ds.InputError, match='line \\d+: return "yes"'):
+    with pytest.raises(ds.InputError, match=r'line \d+: return "yes"'):
         ds.solve(ds.push_your_luck(laps=1)(gather), wrong_player)
 
 

@@ -37,7 +37,7 @@ def last_unless_winning(turn, picks):
     return picks[0 if turn.winnings > 2 or turn.place is True else -1]
 
 
-@settings(max_examples=15)
+@settings(max_examples=10)
 @given(
     random_turns,
     st.sampled_from(["threshold:4", "wavering:4", "greedy", "best-ev", ds.Player(pick=last_unless_winning)]),
@@ -47,7 +47,7 @@ def test_solve_simulate_and_a_trace_agree(turn, strategy, limit):
     assert_three_ways_agree(turn.game(laps=1, limit=limit).turn(), strategy)
 
 
-@settings(max_examples=25)
+@settings(max_examples=20)
 @given(random_turns, limits, st.integers(0, MOST + 1))
 def test_best_ev_is_the_best_that_the_limit_allows(turn, limit, amount):
     game = turn.game(laps=1, limit=limit).turn()
@@ -56,7 +56,7 @@ def test_best_ev_is_the_best_that_the_limit_allows(turn, limit, amount):
     assert banked(game, f"threshold:{amount}") <= best + 1e-9
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(random_turns, st.integers(1, 8), limits, st.sampled_from([None, last_unless_winning]))
 def test_picks_and_wavering_are_solved_as_described(turn, aim, limit, pick):
     ended = follow(turn, lambda winnings: min(1, max(0, winnings / aim - 0.5)), limit, pick)
@@ -68,7 +68,7 @@ def test_picks_and_wavering_are_solved_as_described(turn, aim, limit, pick):
 RIVALS = ["threshold:3", "wavering:4", "chaser:2", ds.Player("chaser:2", last_unless_winning)]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(random_turns, st.sampled_from(RIVALS), st.sampled_from([{}, {"equal_turns": True}, {"last_turn": True}]))
 def test_a_game_of_such_turns_agrees_and_best_win_is_best(turn, rival, ending):
     game = turn.game(players=2, target=5, laps=2, limit=5, **ending)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._core.jit import Array
-from ..._core.state import State
+from ..._core.state import State, asking
 from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..._output.errors import InputError
@@ -84,8 +84,8 @@ class Asker:
     def _move_to(self, situation: Situation) -> None:
         if self._has_hashed and self.reads and situation != self._situation:
             self._view_type = self._new_view_type()
-            for cache in self._state.caches:  # the old views would only slow it
-                cache.cache_clear()
+            with asking:
+                self._state.forget()  # the old views would only slow it
         self._situation = situation
 
     def _as_seen(self, questions: list[Question], opening: Position) -> list[Question]:
@@ -101,11 +101,14 @@ class Asker:
         if key in self._known:
             known = self._known[key]
             answers = known.answers.copy()
+            self._count += len(known.questions)
             answers[known.places] = self._ask_twice(known.questions)[0]
             return answers
         questions = self._as_seen(list_questions(), opening)
         # The first few are asked more often, or a coin could match itself by luck.
-        given, places = self._ask_twice(questions, 1 + max(0, 64 - self._count) // max(1, len(questions)))
+        repeats = 1 + max(0, 64 - self._count) // max(1, len(questions))
+        self._count += len(questions)
+        given, places = self._ask_twice(questions, repeats)
         self._known[key] = _Known(np.array(given, float), places, [questions[place] for place in places])
         return self._known[key].answers
 
@@ -113,21 +116,17 @@ class Asker:
         """To one question, as it comes up in play."""
         self._move_to(situation)
         (question,) = self._as_seen([question], opening)
-        answer = self._ask(question, is_first_asking=True)
-        if self._ask(question, is_first_asking=False) != answer:
-            raise self._two_ways(question)
-        return answer
+        return self._ask_twice([question])[0][0]
 
     def _ask_twice(self, questions: list[Question], repeats: int = 1) -> tuple[list[float], list[int]]:
         """The answers, and which of them read the table. Asking again backwards exposes chance, and memory."""
-        self._count += len(questions)
         if self._count > MAX_ANSWERS:
             raise InputError(
                 f"{self._what} reads {' and '.join(sorted(self.reads | self._turn.sees))}, so it has more than "
                 f"{MAX_ANSWERS:,} positions to answer. Lower rounds, laps, the pot or the target, or have it read less."
             )
         answers, has_read = [], []
-        with self._watchdog.watch() as call:
+        with asking, self._watchdog.watch() as call:
             for call[0], question in enumerate(questions):
                 answers.append(self._ask(question, is_first_asking=True))
                 has_read.append(self._has_read)
@@ -143,7 +142,7 @@ class Asker:
     def _ask(self, question: Question, is_first_asking: bool) -> float:
         self._has_read = False
         try:
-            answer = self._call(question)
+            answer = self._call(question) if is_first_asking else self._state.again(self._call, question)
         except USER_ERRORS as error:
             raise failure(self._what, error, f"at {self._describe(question)}") from None
         has_read = self._has_read

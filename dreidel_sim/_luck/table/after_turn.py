@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.jit import Array
-from ..._core.state import State
+from ..._core.state import State, asking
 from ..._core.user_code import USER_ERRORS, failure
 from ..._core.watchdog import Watchdog
 from ..arrays import GrowingArray, Numbering, first_of_each
@@ -61,7 +61,7 @@ class AfterTurn:
     def apply(self, tables: Array, endings: Array, checked: bool = False) -> None:
         """Change the tables at which a turn has just been banked. `checked` asks every new question twice."""
         played = np.flatnonzero(records(tables)["seat"] != NOBODY)
-        with self._lock:
+        with self._lock, asking:
             try:
                 tables[played] ^= self._changes_to(tables[played], endings[played], checked)
             except BaseException:  # some questions now have a number, but no answer
@@ -144,7 +144,8 @@ class AfterTurn:
             for call[0], (table, result) in enumerate(self._arguments(tables, endings)):
                 playing = table.playing
                 try:
-                    answer = self.function(table, result, **self.options)
+                    ask = partial(self.function, table, result, **self.options)
+                    answer = ask() if is_first_asking else self._state.again(ask)
                 except USER_ERRORS as error:
                     raise failure(self._name, error, f"at {table!r} with {result!r}") from None
                 self._check(self._state.changed_by_call(is_first_asking))
@@ -152,8 +153,7 @@ class AfterTurn:
                     yield self._as_row(answer, playing)
                 except _WrongTable as fault:
                     where = f"after {result!r}" if isinstance(answer, Table) else f"at {table!r} with {result!r}"
-                    again = partial(self.function, table, result, **self.options)
-                    raise refusal(self.function, f"returned {answer!r:.200} {where}. {fault}", again) from None
+                    raise refusal(self.function, f"returned {answer!r:.200} {where}. {fault}", ask) from None
         self._check(self._state.changed(is_first_asking))
 
     def _check(self, changed: str | None) -> None:

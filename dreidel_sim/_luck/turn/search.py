@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.state import State
+from ..._core.state import State, asking
 from ..._core.watchdog import Watchdog
 from ..._output.errors import InputError
 from ..._output.progress import progress
@@ -70,7 +70,11 @@ class Search:
     def explore(self, paths_asked_twice: int) -> Explored:
         """A turn of no more paths than this is all asked twice, and so is any whose state is in doubt."""
         watchdog = Watchdog(lambda: f"a call of {self.function.function.__name__} at {self._calling_at!r:.200}")
-        with watchdog.watch() as self._watched, progress("Exploring the turn", None, "positions", logged=True) as step:
+        with (
+            asking,
+            watchdog.watch() as self._watched,
+            progress("Exploring the turn", None, "positions", logged=True) as step,
+        ):
             self._number(POSITION, exact(self.opening), self.opening)
             chances: dict[int, dict[int, float]] = {}
             paths = 0
@@ -86,7 +90,10 @@ class Search:
     def _run(self, position: Position, dice: Dice) -> Any:
         self._watched[0] = self.calls = self.calls + 1
         self._calling_at = position
-        returned = self.function.run(position, dice, self.opening)
+        if self._is_first_asking:
+            returned = self.function.run(position, dice, self.opening)
+        else:
+            returned = self.state.again(self.function.run, position, dice, self.opening)
         if changed := self.state.changed_by_call(self._is_first_asking):
             raise remembers(self.function.function, changed)
         return returned

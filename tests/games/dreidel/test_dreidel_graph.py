@@ -80,7 +80,7 @@ def edit_rules(monkeypatch):
 
 def problems(game, row, tmp_path):
     (tmp_path / "log.csv").write_text(f"game,player,spins,banked\n1,A,{row}\n1,B,NNN,0\n")
-    return list(ds.playtest(game, tmp_path / "log.csv").problems.query("row == 2")["problem"])
+    return ds.playtest(game, tmp_path / "log.csv").problems.query("row == 2").to_dict("records")
 
 
 def test_a_bust_that_keeps_half_is_followed_everywhere(edit_rules, tmp_path):

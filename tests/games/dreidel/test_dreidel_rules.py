@@ -127,7 +127,7 @@ def test_bad_functions_are_refused(strategy, message):
 
 
 def test_too_many_questions_name_the_options_to_lower(monkeypatch):
-    monkeypatch.setattr("dreidel_sim._luck.players.own_strategy.MAX_ANSWERS", 20_000)
+    monkeypatch.setattr("dreidel_sim._luck.players.asking.MAX_ANSWERS", 20_000)
     with pytest.raises(ds.InputError, match=r"reads lead.*Lower rounds"):
         ds.simulate(ds.Dreidel(rounds=100, ante=20), lambda turn: turn.lead > 0, n=10)
 
