@@ -10,6 +10,7 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from .inner_kernels import InnerCompiler, InnerKernel
 from .kernel_cache import CheckedFiles
 
 Array = NDArray[Any]
@@ -41,19 +42,12 @@ def lean(function: Function) -> Function:
     return jit(function, _nrt=False)
 
 
-class _InnerKernel(CPUDispatcher):  # type: ignore[misc]
-    """Its compiled code has no entry from Python, so a call from Python runs the plain function."""
-
-    def __call__(self, *arguments: Any) -> Any:
-        return self.py_func(*arguments)
-
-
 def inner(function: Function, **options: bool) -> Function:
-    """`lean` for a kernel that only other kernels call. Having no entry from Python saves a third of its compiling."""
+    """`lean` for a kernel that only other kernels call, which compiles far sooner. From Python it runs uncompiled."""
     settings = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    kernel = numba.njit(function, **settings, **options)
+    kernel = numba.njit(function, pipeline_class=InnerCompiler, **settings, **options)
     if isinstance(kernel, CPUDispatcher):  # it is not when Numba is switched off for debugging
-        kernel.__class__ = _InnerKernel
+        kernel.__class__ = InnerKernel
     return cast(Function, kernel)
 
 

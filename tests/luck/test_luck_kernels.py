@@ -73,9 +73,9 @@ class Recorded(ByDraws):
         super().__init__(lineup)
         self.endings, self.draws = [], 0
 
-    def play(self, turns, stream, batch, count, halt):
-        played = super().play(turns, stream, batch, count, halt)
-        self.endings.append(turns.endings[place_of(batch.states[0])].tolist())
+    def walk(self, stream, batch, count, halt):
+        played = super().walk(stream, batch, count, halt)
+        self.endings.append(self.laid_out().endings[place_of(batch.states[0])].tolist())
         self.draws += draws_of(batch.states[0])
         return played
 
@@ -171,7 +171,7 @@ def test_the_walking_kernel_takes_the_path_that_the_function_does(score, rivals,
     walker, batch, (play,) = ByDraws(match.lineup), new_batch(), match.lineup.play_numbers(table)
     turns = walker.laid_out()
     batch.states[0] = turns.first_states[play]
-    assert walker.play(turns, stream_of(seed), batch, 1, HALT)
+    assert walker.walk(stream_of(seed), batch, 1, HALT)
 
     dice, turn, rolls = StreamDice(stream_of(seed)), Points(), 0
     while True:

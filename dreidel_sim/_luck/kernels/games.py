@@ -14,13 +14,29 @@ from ..._output.errors import MAX_DRAWS
 from ..replay import IDLE_TURNS, never_ends, no_headway
 from ..table.lineup import Lineup
 from ..table.referee import Referee, score_too_large
-from ..table.rules import records
-from ..table.views import VIEW
-from . import game_kernel as kernel
-from .game_kernel import DONE, GOING, IN_PLAY, NEW_VIEWS, SCORE_TOO_LARGE, TOO_LONG, Run, new_run
-from .strides import PLACE_BIT, PLACE_MASK
+from ..table.rules import as_batch, records
+from ..table.views import VIEW, KnownPlays
+from .game_kernel import (
+    BANK,
+    CHANGE_GAMES,
+    DONE,
+    FOLLOW,
+    GOING,
+    IN_PLAY,
+    NEW_VIEWS,
+    PLAY,
+    SCORE_TOO_LARGE,
+    TOO_LONG,
+    WHOLE_PASSES,
+    Games,
+    Run,
+    Turns,
+    new_run,
+    play_games,
+)
+from .lanes import ROW_OF
 from .tally import GameTally, new_tally
-from .turn_kernel import new_batch
+from .turn_kernel import new_batch, place_of
 from .turn_simulators import ByDraws, ByStrides, turn_simulator
 
 _TRIAL_GAMES = 8
@@ -48,7 +64,8 @@ class GameSimulator:
         """Add `n` games to the tally. False if one is too long for it, or if the run is halted."""
         opening = self.referee.opening.batch()
         self._try_a_few(opening, halt)
-        return self._play(n, opening, _NO_WINNERS, stream, halt, tally, follows_lead)
+        games = Games(n, records(opening), _NO_WINNERS, len(tally.draws) - 1, follows_lead)
+        return self._play(games, stream, halt, tally)
 
     def play_out(self, tables: Array, stream: Array, halt: Array, watch: Watch | None = None) -> Array:
         """The winners, as a bit for each seat, of one game from each table. They mean nothing once `halt` is set.
@@ -75,7 +92,8 @@ class GameSimulator:
 
     def _winners(self, starts: Array, stream: Array, halt: Array, watch: Watch | None) -> Array:
         winners, tally = np.zeros(len(starts), np.int32), new_tally(len(self.lineup.seats), 1)
-        if not self._play(len(starts), starts, winners, stream, halt, tally, watch=watch) and not halt[0]:
+        games = Games(len(starts), records(starts), winners, MAX_DRAWS, follows_lead=False)
+        if not self._play(games, stream, halt, tally, watch) and not halt[0]:
             raise never_ends(self.referee.turn.words)
         return winners
 
@@ -83,61 +101,63 @@ class GameSimulator:
     def _needs_referee(self) -> bool:
         return bool(self.referee.after_turn or self.lineup.best or isinstance(self._turns, ByDraws))
 
-    def _play(
-        self,
-        n: int,
-        starts: Array,
-        winners: Array,
-        stream: Array,
-        halt: Array,
-        tally: GameTally,
-        follows_lead: bool = False,
-        watch: Watch | None = None,
-    ) -> bool:
-        turn, is_refereed = self.referee.turn, bool(watch or self._needs_referee)
-        keeps = bool(turn.player_keeps.names or turn.table_keeps.names)
-        most_draws = MAX_DRAWS if len(winners) else len(tally.draws) - 1
-        run = new_run(self.referee.rules, n, records(starts), winners, most_draws, keeps, is_refereed, follows_lead)
-        if is_refereed:
-            status = self._play_refereed(run, starts.repeat(n // len(starts), axis=0), stream, halt, tally, watch)
-        else:
-            status = self._play_compiled(run, stream, halt, tally)
+    def _play(self, games: Games, stream: Array, halt: Array, tally: GameTally, watch: Watch | None = None) -> bool:
+        is_refereed = bool(watch or self._needs_referee)
+        playing = _Playing(self.lineup, self._turns, new_run(self.referee, games, is_refereed), stream, halt, tally)
+        status = playing.by_the_referee(watch) if is_refereed else playing.by_the_kernel()
         if status == SCORE_TOO_LARGE:
             raise score_too_large()
         return status == DONE
 
-    def _play_compiled(self, run: Run, stream: Array, halt: Array, tally: GameTally) -> int:
-        lineup, batch = self.lineup, new_batch()
-        while True:
-            with lineup.lock:  # so that every play that is known has been laid out
-                known, turns = lineup.known_plays(), self._turns.laid_out()
-            status = kernel.play_games(self.referee.rules, run, known, turns, stream, batch, halt, tally)
-            if status != NEW_VIEWS:
-                return status
-            lineup.plays_for(run.rows[IN_PLAY, : len(VIEW), : run.counts[0]["live"]].copy())
 
-    def _play_refereed(
-        self, run: Run, tables: Array, stream: Array, halt: Array, tally: GameTally, watch: Watch | None
-    ) -> int:
-        """`tables` has each game's table."""
-        lineup, rules, batch, layout = self.lineup, self.referee.rules, new_batch(), self._turns
-        while kernel.change_games(rules, run, tally):
-            games = run.lanes[IN_PLAY]["game"][: run.counts[0]["live"]]
-            going, states = tables.take(games, axis=0), batch.states[: len(games)]
+class _Playing:
+    """One run of games. Either way of playing it returns the kernel's reason for ending."""
+
+    def __init__(
+        self, lineup: Lineup, layout: ByStrides | ByDraws, run: Run, stream: Array, halt: Array, tally: GameTally
+    ) -> None:
+        self._lineup, self._layout, self._run = lineup, layout, run
+        self._stream, self._batch, self._halt, self._tally = stream, new_batch(), halt, tally
+
+    @property
+    def _live(self) -> int:
+        return int(self._run.counts["live"][0])
+
+    def _laid_out(self) -> tuple[KnownPlays, Turns]:
+        with self._lineup.lock:  # so that every play that is known has been laid out
+            return self._lineup.known_plays(), self._layout.laid_out()
+
+    def _take(self, steps: int) -> int:
+        rules, (known, turns) = self._lineup.referee.rules, self._laid_out()
+        return play_games(rules, self._run, steps, known, turns, self._stream, self._batch, self._halt, self._tally)
+
+    def by_the_kernel(self) -> int:
+        while (status := self._take(WHOLE_PASSES)) == NEW_VIEWS:
+            self._lineup.plays_for(self._run.rows[IN_PLAY, : len(VIEW), : self._live])
+        return status
+
+    def by_the_referee(self, watch: Watch | None) -> int:
+        run, status = self._run, self._take(CHANGE_GAMES)
+        tables = as_batch(run.games.starts).repeat(run.games.n // len(run.games.starts), axis=0)  # [game]
+        while status == GOING:
+            games, states = run.rows[IN_PLAY, ROW_OF["game"], : self._live], self._batch.states[: self._live]
+            in_play = tables.take(games, axis=0, out=as_batch(run.ruled)[: self._live], mode="clip")
             if watch:
-                watch(going.copy(), games.copy())
-            plays = lineup.play_numbers(going)
-            with lineup.lock:
-                turns = layout.laid_out()
-            turns.first_states.take(plays, out=states)
-            if halt[0] or not layout.play(turns, stream, batch, len(games), halt):
-                return TOO_LONG
-            if (status := kernel.bank_turns(rules, run, turns.endings, states)) != GOING:
-                return status
-            self.referee.advance(going, turns.endings.take(states >> PLACE_BIT & PLACE_MASK, axis=0))
-            kernel.follow_tables(rules, run, records(going))
-            tables[games] = going
-        return DONE
+                watch(in_play.copy(), games.copy())
+            plays = self._lineup.play_numbers(in_play)
+            _, turns = self._laid_out()
+            states[:] = turns.first_states.take(plays)
+            status = self._play_turns()
+            if status == GOING:
+                self._lineup.referee.advance(in_play, turns.endings.take(place_of(states), axis=0))
+                tables[games] = in_play
+                status = self._take(FOLLOW | CHANGE_GAMES)
+        return status
+
+    def _play_turns(self) -> int:
+        if isinstance(self._layout, ByStrides):
+            return self._take(PLAY | BANK)
+        return self._take(BANK) if self._layout.walk(self._stream, self._batch, self._live, self._halt) else TOO_LONG
 
 
 class _Headway:

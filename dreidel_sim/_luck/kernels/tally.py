@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, inner, signed, trailing_zeros, unsigned, where
+from ..._core.jit import Array, inner, signed, trailing_zeros, unsigned
 from ..._core.metrics import Key
 from ..._core.statistics import FEW, Evidence, Histogram, Mean, Rate, Ratio, win_shares
 from ..table.referee import Referee
 from ..table.rules import LOWEST, NEVER, Rules, paid
 from ..turn.graph import BANKED
-from .lanes import Lanes
+from .lanes import Lane, lane_at, seat_at
 
-# Sums over games: of what was banked and the net, of busts and turns, and of games without a gain or a turn.
-BANKED_SUM, BANKED_SQUARED, NET, NET_SQUARED = range(4)
-BUSTS, TURNS, BUSTS_SQUARED, TURNS_SQUARED, BUSTS_BY_TURNS, NO_GAIN, NO_TURN = range(4, 11)
+# Sums over games: of what was banked and the net, of games without a gain or a turn, and of busts and turns.
+BANKED_SUM, BANKED_SQUARED, NET, NET_SQUARED, NO_GAIN, NO_TURN = range(6)
+BUSTS, TURNS, BUSTS_SQUARED, TURNS_SQUARED, BUSTS_BY_TURNS = range(6, 11)
 
 
 class GameTally(NamedTuple):
@@ -42,7 +42,7 @@ class Highest(NamedTuple):
 def new_tally(players: int, room: int) -> GameTally:
     """`room` is one more than the longest game that it can count."""
     return GameTally(
-        sums=np.zeros((players + 1, NO_TURN + 1)),
+        sums=np.zeros((players + 1, BUSTS_BY_TURNS + 1)),
         forfeits=np.zeros(players, np.int64),
         wins=np.zeros(1 << players, np.int64),
         turns=np.zeros(room, np.int64),
@@ -53,75 +53,86 @@ def new_tally(players: int, room: int) -> GameTally:
     )
 
 
+@inner
+def _keep_if_high(highest: Array, amount: int) -> None:
+    """Insert the amount into this rising list, if it belongs there."""
+    place = 0
+    while place < len(highest) and highest[place] < amount:
+        highest[max(place - 1, 0)] = highest[place]
+        place += 1
+    if place:
+        highest[place - 1] = amount
+
+
 # Whole numbers add up exactly as floats, in any order, and `fastmath` lets the compiler vectorise the sums.
 @partial(inner, fastmath=True)
-def _add_amounts(amounts: Array, count: int, sums: Array, highest: Array) -> None:
-    """Add to their sum and that of their squares, and insert into the rising list `highest` any that belong there."""
-    total, squares, any_higher = 0.0, 0.0, False
-    for game in range(count):
-        total += amounts[game]
-        squares += float(amounts[game]) * float(amounts[game])
-        any_higher |= amounts[game] > highest[0]
-    sums[0] += total
-    sums[1] += squares
-    if not any_higher:
-        return
-    for game in range(count):
-        place = 0
-        while place < len(highest) and highest[place] < amounts[game]:
-            highest[max(place - 1, 0)] = highest[place]
-            place += 1
-        if place:
-            highest[place - 1] = amounts[game]
+def _add_seat(rules: Rules, lanes: Lane, count: int, seat: int, tally: GameTally) -> None:
+    head_start, highest_banked, highest_net = rules.head_start[seat], tally.highest[0, seat], tally.highest[1, seat]
+    banked = banked_squared = net = net_squared = 0.0
+    no_gain = no_turn = forfeits = 0
+    is_any_high = False
+    for index in range(count):
+        lane = lane_at(lanes, index)
+        own = seat_at(lane, seat)
+        lane.amount = own.points - head_start - own.granted
+        lane.score = own.points - head_start - paid(rules, lane.round, own.out_from)
+        banked += lane.amount
+        net += lane.score
+        banked_squared += float(lane.amount) ** 2
+        net_squared += float(lane.score) ** 2
+        is_any_high |= (lane.amount > highest_banked[0]) | (lane.score > highest_net[0])
+        no_gain += lane.gained & 1 << seat == 0
+        no_turn += own.turns == 0
+        forfeits += own.out_from != 0
+    for place, total in enumerate((banked, banked_squared, net, net_squared, float(no_gain), float(no_turn))):
+        tally.sums[seat, place] += total
+    tally.forfeits[seat] += forfeits
+    if is_any_high:
+        for index in range(count):
+            _keep_if_high(highest_banked, lane_at(lanes, index).amount)
+            _keep_if_high(highest_net, lane_at(lanes, index).score)
 
 
 @partial(inner, fastmath=True)
-def _add_busts(busts: Array, turns: Array, count: int, sums: Array) -> None:
-    all_busts = all_turns = busts_squared = turns_squared = products = 0.0
-    for game in range(count):
-        bust_count, turn_count = float(busts[game]), float(turns[game])
-        all_busts += bust_count
-        all_turns += turn_count
-        busts_squared += bust_count * bust_count
-        turns_squared += turn_count * turn_count
-        products += bust_count * turn_count
-    for place, total in enumerate((all_busts, all_turns, busts_squared, turns_squared, products)):
+def _add_busts(lanes: Lane, count: int, seat: int, sums: Array) -> None:
+    busts = turns = busts_squared = turns_squared = products = 0.0
+    for index in range(count):
+        lane = lane_at(lanes, index)
+        own = seat_at(lane, seat)
+        busts += own.busts
+        turns += own.turns
+        busts_squared += float(own.busts) ** 2
+        turns_squared += float(own.turns) ** 2
+        products += float(own.busts) * own.turns
+    for place, total in enumerate((busts, turns, busts_squared, turns_squared, products)):
         sums[BUSTS + place] += total
 
 
 @inner
-def add_games(rules: Rules, games: Lanes, count: int, follows_lead: bool, tally: GameTally) -> None:
-    """Add games whose winners are in `best_seats`. None may be too long for the tally."""
-    banked, net, all_busts, all_turns = games.amount, games.score, games.bust, games.best  # rows to spare
+def add_games(rules: Rules, lanes: Lane, count: int, follows_lead: bool, tally: GameTally) -> None:
+    """Add the finished games in these lanes, none of which may be too long for the tally."""
+    first_seat = signed(0)
     for seat in range(rules.players):
-        no_gain = no_turn = forfeits = 0
-        head_start = rules.head_start[seat]
-        for game in range(count):
-            gained = games.scores[seat, game] - head_start
-            banked[game] = gained - games.granted[seat, game]
-            net[game] = gained - paid(rules, games.round[game], games.out_from[seat, game])
-            all_turns[game] = where(seat, all_turns[game], 0) + games.turns[seat, game]
-            all_busts[game] = where(seat, all_busts[game], 0) + games.busts[seat, game]
-            no_turn += games.turns[seat, game] == 0
-            no_gain += games.gained[game] & 1 << seat == 0
-            forfeits += games.out_from[seat, game] != 0
-        tally.sums[seat, NO_GAIN] += no_gain
-        tally.sums[seat, NO_TURN] += no_turn
-        tally.forfeits[seat] += forfeits
-        _add_amounts(banked[:], count, tally.sums[seat, BANKED_SUM:], tally.highest[0, seat])
-        _add_amounts(net[:], count, tally.sums[seat, NET:], tally.highest[1, seat])
-        _add_busts(games.busts[seat, :], games.turns[seat, :], count, tally.sums[seat])
-    _add_busts(all_busts[:], all_turns[:], count, tally.sums[rules.players])
-    for game in range(count):
-        tally.draws[unsigned(games.draws[game])] += 1
-        tally.turns[unsigned(all_turns[game])] += 1  # every turn has a draw, so the turns fit too
-        tally.wins[unsigned(games.best_seats[game])] += 1
-    if follows_lead:
-        for game in range(count):
-            winning = signed(games.best_seats[game])
-            gap, score = games.worst_gaps[trailing_zeros(winning), game], games.scores[trailing_zeros(winning), game]
-            tally.comebacks[signed((winning & (winning - 1) == 0) & (gap > 0) & (3 * gap >= score))] += 1
-            tally.lead_changes[unsigned(games.lead_changes[game])] += 1
+        _add_seat(rules, lanes, count, seat, tally)
+        _add_busts(lanes, count, seat, tally.sums[seat])
+        if seat != first_seat:  # whose counts, once added, become those of the table
+            for index in range(count):
+                lane = lane_at(lanes, index)
+                seat_at(lane, first_seat).turns += seat_at(lane, seat).turns
+                seat_at(lane, first_seat).busts += seat_at(lane, seat).busts
+    _add_busts(lanes, count, first_seat, tally.sums[rules.players])
+    for index in range(count):
+        lane = lane_at(lanes, index)
+        tally.draws[unsigned(lane.draws)] += 1
+        tally.turns[unsigned(seat_at(lane, first_seat).turns)] += 1  # every turn has a draw, so the turns fit too
+        tally.wins[unsigned(lane.winners)] += 1
+        if follows_lead:
+            winner, is_sole = (
+                seat_at(lane, trailing_zeros(signed(lane.winners))),
+                lane.winners & (lane.winners - 1) == 0,
+            )
+            tally.comebacks[signed(is_sole & (winner.worst_gap > 0) & (3 * winner.worst_gap >= winner.points))] += 1
+            tally.lead_changes[unsigned(lane.lead_changes)] += 1
 
 
 def banked_bounds(referee: Referee) -> tuple[float, float]:

@@ -4,11 +4,11 @@ Every turn still going takes one stride, and those that go on are listed for the
 draw, and no turn waits for the one before, so the processor never stalls.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, halted, inlined, lean, signed, unsigned
+from ..._core.jit import Array, halted, inlined, inner, lean, signed, unsigned
 from ..._core.streams import fill
 from ..._output.errors import MAX_DRAWS
 from .strides import DRAWS_BIT, GOING_BIT, PLACE_BIT, PLACE_MASK, Strides
@@ -39,7 +39,7 @@ def draws_of(turn: int) -> int:
 
 
 @inlined
-def place_of(turn: int) -> int:
+def place_of(turn: Any) -> Any:
     return (turn >> PLACE_BIT) & PLACE_MASK
 
 
@@ -49,7 +49,7 @@ def _take_stride(strides: Strides, turn: int, draw: int) -> int:
     return int((turn & KEPT_BITS) + strides.steps[unsigned(2 * cell + (draw >= strides.cuts[unsigned(cell)]))])
 
 
-@lean
+@inner
 def play_turns(strides: Strides, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
     """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
     states, going, halves = batch.states, batch.going, batch.halves

@@ -13,7 +13,7 @@ from ..turn.graph import NOT_ASKED, Graph
 from ..turn.solver import best_ways_on
 from .game_kernel import Turns
 from .strides import DRAWS_BIT, PLACE_BIT, Strides, tabulate
-from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of, play_turns
+from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of
 
 CACHED_OUTCOMES = 400_000  # in all the rows of a game: about what stays in the processor's cache
 _MOST_OUTCOMES = 10_000_000
@@ -31,10 +31,6 @@ class _Layout:
     def _lay_out(self, play: Play) -> int:
         """Returns the state with which its turn begins."""
         raise NotImplementedError
-
-    def play(self, turns: Turns, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
-        """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
-        return play_turns(turns.strides, stream, batch, count, halt)
 
     def laid_out(self) -> Turns:
         """Every play so far. The caller holds the lineup's lock."""
@@ -131,7 +127,8 @@ class ByDraws(_Layout):
         row = (self._nodes_at[play.graph], self._plan_at[id(play.plan)], play.floor, play.ceiling)
         return self._plays.extend([row]) << PLACE_BIT
 
-    def play(self, turns: Turns, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
+    def walk(self, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
+        """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
         with self._lineup.lock:
             arrays = self._nodes.array, self._targets.array, self._chances.array, self._plays.array
         return _walk_turns(*arrays, stream, batch, count, halt)

@@ -21,7 +21,7 @@ from .keys import GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget, laps_needed, sc
 from .openings import Openings, guess_openings
 from .referee import Referee
 from .rules import NOBODY, RANDOM, records
-from .views import KnownPlays, View, look_up, new_weights, views_of
+from .views import KnownPlays, View, keys_of, new_weights, views_of
 
 
 class BestPlans(NamedTuple):
@@ -80,6 +80,7 @@ class Lineup:
         self._read_count = sum(len(player.reads) for player in self.players)
         self._weights = new_weights([*map(self.players.index, self.seats)], reads, referee.rules.starter == RANDOM)
         self._is_read = self._weights.any(axis=1)
+        self._reads_scores = bool(set().union(*reads) & {"score", "lead", "waiting", "player_kept"})
         self._keys, self._play_of_key = Numbering([0]), GrowingArray(np.int32)
 
     @property
@@ -108,7 +109,9 @@ class Lineup:
         """The plays of the views that have been asked about, for a kernel to look up."""
         with self.lock:
             keys = self._keys
-            return KnownPlays(self._weights, self._is_read, keys.keys[:, 0], keys.slots, self._play_of_key.array)
+            return KnownPlays(
+                self._weights, self._is_read, self._reads_scores, keys.keys[:, 0], keys.slots, self._play_of_key.array
+            )
 
     def play_numbers(self, tables: Array) -> Array:
         """For each table, which of `plays` its next turn has."""
@@ -133,23 +136,20 @@ class Lineup:
 
     def plays_for(self, views: Array) -> Array:
         """For each view, which of `plays` its turn has."""
-        count = views.shape[1]
-        keys, plays = np.empty(count, np.uint64), np.empty(count, np.int32)
-        if not look_up(self.known_plays(), views, count, keys, plays):
-            with self.lock:
-                while not look_up(self.known_plays(), views, count, keys, plays):
-                    missing = np.flatnonzero(plays == NOT_FOUND)
-                    new = missing[np.unique(keys[missing], return_index=True)[1]]
-                    self._learn(keys[new], views[:, new])
-        return plays
-
-    def _learn(self, keys: Array, views: Array) -> None:
-        plays = self._work_out(views)
-        if self._read_count == sum(len(player.reads) for player in self.players):
-            self._keys.add(keys.reshape(-1, 1))
-            self._play_of_key.extend(plays)
-        else:
-            self._forget_keys()
+        with self.lock:
+            while True:
+                keys = keys_of(self.known_plays(), views)
+                numbers = self._keys.find(keys)
+                missing = np.flatnonzero(numbers == NOT_FOUND)
+                if not len(missing):
+                    return self._play_of_key.array.take(numbers)
+                new = missing[np.unique(keys[missing, 0], return_index=True)[1]]
+                plays = self._work_out(views[:, new])
+                if self._read_count == sum(len(player.reads) for player in self.players):
+                    self._keys.add(keys[new])
+                    self._play_of_key.extend(plays)
+                else:
+                    self._forget_keys()
 
     def _work_out(self, views: Array) -> list[int]:
         turn, seen = self.referee.turn, [View(*row) for row in views.T.tolist()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,12 +17,16 @@ from .after_turn import AfterTurn
 from .options import TableOptions
 from .rules import (
     EVERY_TURN,
+    MAX_QUEUE,
     MAX_SCORE,
     NOBODY,
+    TABLE,
     TABLE_WIDTH,
     Rules,
+    TableRecord,
     bank,
     begin_lap,
+    lead,
     move_on,
     open_by_lot,
     open_round,
@@ -41,9 +46,7 @@ def _advance(rules: Rules, tables: Array, endings: Array, banking: bool, moving:
     """False if a score has grown too large."""
     for index in range(len(tables)):
         table = tables[index]
-        if table.round == 0:
-            open_round(rules, table)
-        elif table.seat == NOBODY:
+        if table.seat == NOBODY:
             if moving:
                 open_by_lot(rules, table, endings[index, BANKED])
         else:
@@ -65,9 +68,13 @@ def _judge(rules: Rules, tables: Array, winning: Array, antes: Array) -> None:
             antes[index, seat] = paid(rules, table.round, table.out_from[seat])
 
 
-@lean
-def _line_up(rules: Rules, tables: Array) -> None:
-    begin_lap(rules, tables[0])
+def _plain(tables: Array) -> TableRecord:
+    """The first table of a batch in plain Python, on which the rules run as they are, with nothing to compile."""
+    return SimpleNamespace(**{name: records(tables)[name][0].tolist() for name in TABLE.names or ()})
+
+
+def _blank() -> TableRecord:
+    return _plain(np.zeros((1, TABLE_WIDTH), np.uint64))
 
 
 class TableState(NamedTuple):
@@ -132,10 +139,10 @@ class Referee:
     @cached_property
     def opening(self) -> TableState:
         """The table as a game begins."""
-        tables = np.zeros((1, TABLE_WIDTH), np.uint64)
-        records(tables)["scores"][0, : self.rules.players] = self.rules.head_start
-        _advance(self.rules, records(tables), np.zeros((1, len(Ending._fields)), np.int32), True, True)
-        return self.state(tables)
+        table = _blank()
+        table.scores[: self.rules.players] = self.rules.head_start.tolist()
+        open_round(self.rules, table)
+        return self._state(table)
 
     def opening_of(self, table: TableState) -> Position:
         """The position with which the next turn begins."""
@@ -197,36 +204,36 @@ class Referee:
 
         Unless `waiting` says who has yet to play in this lap, they are lined up as if it began with these scores.
         """
-        tables = np.zeros((1, TABLE_WIDTH), np.uint64)
-        fields = records(tables)
-        fields["scores"][0, : len(scores)], fields["player_kept"][0, : len(player_kept)] = scores, player_kept
-        fields["pot"], fields["round"], fields["lap"], fields["opener"] = pot, round, lap, opener
-        fields["table_kept"], fields["closing"] = table_kept, closing
-        _line_up(self.rules, fields)
-        lined_up = [*fields["queue"][0, : len(scores) - 1].tolist(), int(fields["seat"][0])]
+        table = _blank()
+        table.scores[: len(scores)], table.player_kept[: len(player_kept)] = scores, player_kept
+        table.pot, table.round, table.lap, table.opener = pot, round, lap, opener
+        table.table_kept, table.closing = table_kept, closing
+        begin_lap(self.rules, table)
+        lined_up = [*table.queue[: table.waiting], table.seat]
         queue = lined_up[: lined_up.index(seat)] if waiting is None else list(reversed(waiting))
-        fields["seat"], fields["waiting"], fields["queue"] = seat, len(queue), 0
-        fields["queue"][0, : len(queue)] = queue
-        return self.state(tables)
+        table.seat, table.waiting, table.queue = seat, len(queue), queue + [0] * (MAX_QUEUE - len(queue))
+        return self._state(table)
 
     def state(self, tables: Array) -> TableState:
         """The first table of a batch."""
-        table, players = records(tables)[0], self.rules.players
-        over, seat = bool(table["over"]), int(table["seat"])
-        winning = int(self.judge(tables[:1])[0][0]) if over else 0
+        return self._state(_plain(tables))
+
+    def _state(self, table: TableRecord) -> TableState:
+        rules, seats = self.rules, range(self.rules.players)
+        winning = winners(rules, table) if table.over else 0
         return TableState(
-            scores=tuple(table["scores"][:players].tolist()),
-            playing=tuple((table["out_from"][:players] == 0).tolist()),
-            pot=int(table["pot"]),
-            round=int(table["round"]),
-            lap=int(table["lap"]),
-            seat=None if over or seat == NOBODY else seat,
-            lead=int(self.leads(tables[:1])[0]),
-            queue=tuple(table["queue"][: table["waiting"]][::-1].tolist()),
-            closing=bool(table["closing"]),
-            player_kept=tuple(table["player_kept"][:players].tolist()),
-            table_kept=int(table["table_kept"]),
-            over=over,
-            winners=tuple(each for each in range(players) if winning >> each & 1),
-            packed=tables[:1].tobytes(),
+            scores=tuple(table.scores[seat] for seat in seats),
+            playing=tuple(not table.out_from[seat] for seat in seats),
+            pot=table.pot,
+            round=table.round,
+            lap=table.lap,
+            seat=None if table.over or table.seat == NOBODY else table.seat,
+            lead=0 if table.seat == NOBODY else lead(rules, table),
+            queue=tuple(reversed(table.queue[: table.waiting])),
+            closing=table.closing,
+            player_kept=tuple(table.player_kept[seat] for seat in seats),
+            table_kept=table.table_kept,
+            over=bool(table.over),
+            winners=tuple(seat for seat in seats if winning >> seat & 1),
+            packed=np.array(tuple(vars(table).values()), TABLE).tobytes(),
         )

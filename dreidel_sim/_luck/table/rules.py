@@ -74,6 +74,10 @@ def records(tables: Array) -> Array:
     return tables.view(TABLE)[:, 0]
 
 
+def as_batch(fields: Array) -> Array:
+    return fields.view(np.uint64).reshape(-1, TABLE_WIDTH)
+
+
 @inlined
 def seats_in(rules: Rules, table: TableRecord) -> int:
     count = 0

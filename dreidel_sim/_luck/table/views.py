@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array, lean, unsigned
-from ..arrays import NOT_FOUND, first_slot
+from ..._core.jit import Array, inner, lean, unsigned
+from ..arrays import first_slot
 from .rules import NOBODY, Rules, lead, records, seats_in
 
 
@@ -70,14 +70,23 @@ class KnownPlays(NamedTuple):
 
     weights: Array
     is_read: Array  # [row]: by any seat
+    reads_scores: bool  # or anything else for which all the seats must be looked at
     keys: Array
     slots: Array
     plays: Array
 
 
-@lean
+def keys_of(known: KnownPlays, views: Array) -> Array:
+    """As a column. `look_up` restates this, and would never find a key if it differed."""
+    keys: Array = known.weights[SEAT].take(views[SEAT])
+    for row in np.flatnonzero(known.is_read[POT:]) + POT:
+        keys += known.weights[row].take(views[SEAT]) * views[row].astype(np.uint64)
+    return keys.reshape(-1, 1)
+
+
+@inner
 def look_up(known: KnownPlays, views: Array, count: int, keys: Array, plays: Array) -> bool:
-    """Fill in the key and the play of each view. False if some play is NOT_FOUND, as is one that is being added."""
+    """Fill in the key and the play of each view. False if some play is not known, or is still being added."""
     seats, players, pot_weights = views[SEAT], known.weights[SEAT], known.weights[POT]
     for index in range(count):
         seat = unsigned(seats[index])
@@ -87,16 +96,14 @@ def look_up(known: KnownPlays, views: Array, count: int, keys: Array, plays: Arr
             weights, numbers = known.weights[row], views[row]
             for index in range(count):
                 keys[index] += weights[unsigned(seats[index])] * unsigned(numbers[index])
-    found_all = True
     for index in range(count):
         slot = first_slot(known.slots, keys[index])
         while True:
             number = unsigned(known.slots[slot])
             if number >= unsigned(len(known.plays)):
-                plays[index], found_all = NOT_FOUND, False
-                break
+                return False
             if known.keys[number] == keys[index]:
                 plays[index] = known.plays[number]
                 break
             slot = (slot + unsigned(1)) & unsigned(len(known.slots) - 1)
-    return found_all
+    return True
