@@ -180,7 +180,8 @@ class GameMatch(LuckMatch):
         self.lineup = self.simulator.lineup
         if any(isinstance(strategy, Sharp) for strategy in strategies):
             self.notes.append("sharp learned from simulated games of these rules: it is strong, but not proven best.")
-        if MAX_SCORE < banked_bounds(referee)[1] < np.inf:
+        self._banked_bounds = banked_bounds(referee)
+        if MAX_SCORE < self._banked_bounds[1] < np.inf:
             raise score_too_large()
         self.block_size = max(1 << 11, (1 << 21) // self._rough_turns())
         if referee.after_turn:
@@ -229,7 +230,7 @@ class GameMatch(LuckMatch):
         return tally._replace(highest=Highest(tally.highest))
 
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
-        return game_evidence(self.referee, tally, n, banked_bounds(self.referee))
+        return game_evidence(self.referee, tally, n, self._banked_bounds)
 
     def exact_cost(self) -> int:
         if self.requested:

@@ -15,7 +15,7 @@ from .._core.statistics import Evidence, Histogram, Rate
 from .._core.strategies import Strategy
 from .._output.errors import InputError, Unsolvable
 from .._output.words import listing
-from .kernels.tally import BANKED_SUM, BUSTS, NO_GAIN, NO_TURN, GameTally, Highest, game_evidence, new_tally
+from .kernels.tally import BUSTS, GameTally, Highest, game_evidence, new_tally
 from .match import LuckMatch
 from .players.notes import is_solved
 from .players.picking import PickingPlayer, picks_for_itself
@@ -198,11 +198,9 @@ class UnexploredGame(_UnexploredMatch):
         tally.forfeits[:] += np.logical_not(table.playing)
         tally.highest[:] = np.sort(np.dstack([tally.highest, [banked, net]]))[..., 1:]
         sums = tally.sums.T
-        sums[BANKED_SUM:BUSTS, :players] += banked, banked**2, net, net**2
-        sums[NO_GAIN, :players] += gains == 0
-        sums[NO_TURN, :players] += turns == 0
+        sums[:BUSTS, :players] += banked, banked**2, net, net**2, gains == 0, turns == 0
         busts, turns = np.append(busts, busts.sum()), np.append(turns, turns.sum())
-        sums[BUSTS:NO_GAIN] += busts, turns, busts**2, turns**2, busts * turns
+        sums[BUSTS:] += busts, turns, busts**2, turns**2, busts * turns
 
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
         return game_evidence(self.referee, tally, n, (-np.inf, np.inf))

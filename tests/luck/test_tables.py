@@ -23,7 +23,10 @@ def followed(game, rows):
         while True:
             row = rows.pop()
             assert (row.round, row.lap, row.seat) == (plain.round, plain.lap, seat + 1)
-            assert all(getattr(row, name, value) == value for name, value in plain.sees(seat).items())
+            sees = plain.sees(seat)
+            if row.outcome == "bust":  # its row shows what it leaves
+                sees |= {name: 1 - sees[name] for name in ("warned", "heirloom")}
+            assert all(getattr(row, name, value) == value for name, value in sees.items())
             if row.outcome in ("bank", "bust"):
                 ends.append(row)
                 is_bust = row.outcome == "bust"
