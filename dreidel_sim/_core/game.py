@@ -259,6 +259,7 @@ class Solution:
     values: dict[Key, float]
     distributions: dict[str, Array] = field(default_factory=dict)
     lowest: dict[str, int] = field(default_factory=dict)  # the first outcome of a distribution that begins below 0
+    notes: list[str] = field(default_factory=list)
 
 
 class Match(ABC):

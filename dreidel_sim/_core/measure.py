@@ -216,7 +216,7 @@ def solve_match(match: Match, distributions: bool = True, asked: Sequence[Metric
         estimates = _figures(_metrics_of(match, asked), means, histograms)
 
     outcomes = {key: histograms[key].counts for key in estimates if distributions and key in histograms}
-    notes, details = list(match.notes), dict(match.details)
+    notes, details = [*match.notes, *solution.notes], dict(match.details)
     for (name, _), chances in outcomes.items():
         tail = max(0.0, 1 - math.fsum(chances.values()))
         details[f"{name}_tail_mass"] = tail

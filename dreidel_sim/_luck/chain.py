@@ -7,7 +7,10 @@ With A[i, j] the chance of moving from node i to node j, the solvers answer two 
 
 Nodes are sorted into strongly connected components (Tarjan, 1972) so that no move leads to an earlier one, and
 each component is solved by itself. A small one is eliminated without subtractions (Grassmann, Taksar and
-Heyman, 1985), which stays exact where play almost never leaves it. A large one is iterated.
+Heyman, 1985), which stays exact where play almost never leaves it. A large one is iterated until what is left in
+it is too little to matter. If that takes too long, it is eliminated after all, or refused.
+
+Play that can never end is dropped: it reaches no end, and is worth 0.
 """
 
 from collections.abc import Sequence
@@ -16,9 +19,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._core.jit import Array, inner, lean, signed, unsigned
+from .._output.errors import Unsolvable
 
-SMALL = 64  # nodes in a component that is eliminated
-_MOST_STEPS = 2_000_000_000  # of iterating one component
+SMALL = 64  # nodes in a component that is always eliminated
+_MOST_ELIMINATED = 2048
+_MOST_STEPS, _LEAST_SWEEPS = 1_000_000_000, 500  # of iterating one component: the more generous holds
+_TOO_SLOW = (
+    f"Play can go round a loop of more than {_MOST_ELIMINATED:,} positions or tables here, "
+    "and leaves it too seldom for the solver to follow."
+)
 
 
 class Chain(NamedTuple):
@@ -107,15 +116,26 @@ def spans(starts: Array, sizes: Array) -> Array:
     return indices
 
 
-def new_matrix(dtype: Any = float) -> Array:
-    """Working space for one small component."""
-    return np.empty((SMALL, SMALL + 1), dtype)
+class Room(NamedTuple):
+    """Working space for solving a chain."""
+
+    matrix: Array  # for the component that is being eliminated
+    spare: Array  # [node]
+    can_leave: Array  # [node]
+
+
+def new_room(chain: Chain, dtype: Any = float) -> Room:
+    nodes = len(chain.weights_at)
+    size = min(max(SMALL, (chain.bounds[1:] - chain.bounds[:-1]).max()), _MOST_ELIMINATED)
+    return Room(np.empty((size, size + 1), dtype), np.empty(nodes, dtype), np.empty(nodes, bool))
 
 
 @inner
 def _eliminate(chain: Chain, weights: Array, low: int, high: int, matrix: Array) -> None:
     """Factor I − A for one component. Column `size` is the chance of leaving it, and the diagonal holds 1 ÷ pivot."""
     size = high - low
+    if size > len(matrix):
+        raise Unsolvable(_TOO_SLOW)
     for row in range(size):
         for column in range(size + 1):
             matrix[row, column] = 0
@@ -132,7 +152,7 @@ def _eliminate(chain: Chain, weights: Array, low: int, high: int, matrix: Array)
         onward = matrix[pivot, size]
         for column in range(pivot + 1, size):
             onward += matrix[pivot, unsigned(column)]
-        if onward == 0:  # play that never ends is dropped, and the caller finds it missing
+        if onward == 0:  # play never leaves
             matrix[pivot, size] = 1
             onward += 1
         matrix[pivot, pivot] = 1 / onward
@@ -145,46 +165,75 @@ def _eliminate(chain: Chain, weights: Array, low: int, high: int, matrix: Array)
 
 
 @inner
-def _circulate(chain: Chain, weights: Array, low: int, high: int, mass: Array) -> None:
-    """Push a large component's mass round until it has all left. The second half of `mass` gathers the visits."""
-    visits = mass[len(mass) // 2 :]
-    entered = 0.0
+def _begin_iterating(chain: Chain, weights: Array, low: int, high: int, room: Room) -> int:
+    """Mark the nodes from which play can leave a large component. Returns how many sweeps of it are worth making."""
+    can_leave, size = room.can_leave, high - low
+    for node in range(low, high):
+        can_leave[node] = False
+    found = True
+    while found:
+        found = False
+        for node in range(high - 1, low - 1, -1):
+            move, shift = chain.first[node], chain.weights_at[node] - chain.first[node]
+            while move < chain.first[node + 1] and not can_leave[node]:
+                target = chain.targets[move]
+                if weights[shift + move] != 0 and (target >= high or can_leave[target]):
+                    found = can_leave[node] = True
+                move += 1
+    moves = chain.first[high] - chain.first[low]
+    if size <= len(room.matrix):  # past this many, eliminating is quicker
+        return int(size * size * size // (8 * moves))
+    return int(max(_LEAST_SWEEPS, _MOST_STEPS // moves))
+
+
+@inner
+def _circulate(chain: Chain, weights: Array, low: int, high: int, mass: Array, room: Room) -> int:
+    """Push a large component's mass round, and gather the visits in `room.spare`. Returns the steps that it took.
+
+    Mass remains only if it was too slow to leave.
+    """
+    visits, entered = room.spare, 0.0
     for node in range(low, high):
         visits[node] = 0
-    for _ in range(_MOST_STEPS // (chain.first[high] - chain.first[low])):
-        moved = 0.0
-        for node in range(low, high):
+        entered += abs(mass[node].real) + abs(mass[node].imag)
+    negligible = (1e-16 * entered + 1e-20) / (high - low)
+    steps = 0
+    for _ in range(_begin_iterating(chain, weights, low, high, room)):
+        moves = 0
+        for node in range(unsigned(low), unsigned(high)):
             here, mass[node] = mass[node], 0
             visits[node] += here
-            moved += abs(here.real) + abs(here.imag)
-            for move in range(chain.first[node], chain.first[node + 1]):
-                if chain.targets[move] < high:
-                    mass[chain.targets[move]] += here * weights[chain.weights_at[node] + move - chain.first[node]]
-        entered = max(entered, moved)
-        if moved <= 1e-17 * entered:
+            if room.can_leave[node] and abs(here.real) + abs(here.imag) > negligible:
+                first, weight_at = chain.first[node], chain.weights_at[node]
+                moves += chain.first[node + unsigned(1)] - first
+                for move in range(chain.first[node + unsigned(1)] - first):
+                    target = chain.targets[unsigned(first + move)]
+                    if target < high:
+                        mass[unsigned(target)] += here * weights[unsigned(weight_at + move)]
+        steps += moves + high - low
+        if not moves:
             break
-    for node in range(low, high):
-        mass[node] = visits[node]
+    return steps
 
 
 @lean
-def flow(chain: Chain, weights: Array, start: int, stop: int, mass: Array, matrix: Array) -> None:
+def flow(chain: Chain, weights: Array, start: int, stop: int, mass: Array, room: Room) -> int:
     """Turn the `mass` that begins at each node into its visits, for the components from `start` up to `stop`.
 
-    The second half of `mass` is working space. Weights may be complex, and may add up to less than 1.
+    Weights may be complex, and may add up to less than 1. Returns about how many steps its loops took.
     """
+    matrix, steps = room.matrix, 0
     for component in range(start, stop):
         low, high = signed(chain.bounds[component]), signed(chain.bounds[component + 1])
         size = high - low
         if size > SMALL:
-            _circulate(chain, weights, low, high, mass)
-        elif chain.loops[component]:
-            reached = False
-            for node in range(low, high):
-                reached |= mass[unsigned(node)] != 0
-            if not reached:
-                continue
+            steps += _circulate(chain, weights, low, high, mass, room)
+        is_reached = False
+        for node in range(low, high):
+            is_reached |= mass[unsigned(node)] != 0
+        if is_reached and chain.loops[component]:
             _eliminate(chain, weights, low, high, matrix)
+            steps += size * size * size // 8
             for column in range(size):
                 total = mass[unsigned(low + column)]
                 for row in range(column):
@@ -193,45 +242,78 @@ def flow(chain: Chain, weights: Array, start: int, stop: int, mass: Array, matri
             for row in range(size - 1, 0, -1):
                 for column in range(row):
                     mass[unsigned(low + column)] += mass[unsigned(low + row)] * matrix[unsigned(row), column]
-        for node in range(low, high):
-            here, first = mass[unsigned(node)], chain.first[unsigned(node)]
-            weight_at = chain.weights_at[unsigned(node)]
-            for move in range(chain.first[unsigned(node + 1)] - first if here != 0 else 0):
+        for node in range(unsigned(low), unsigned(high)):
+            if size > SMALL:
+                mass[node] += room.spare[node]
+            here, first, weight_at = mass[node], chain.first[node], chain.weights_at[node]
+            if here == 0:
+                continue
+            for move in range(chain.first[node + unsigned(1)] - first):
                 target = chain.targets[unsigned(first + move)]
                 if target >= high:
                     mass[unsigned(target)] += here * weights[unsigned(weight_at + move)]
+    return steps
 
 
 def visits(chain: Chain, weights: Array) -> Array:
     """How often each node is reached from node 0. For a node with no moves, that is the chance to end there."""
-    nodes = len(chain.weights_at)
-    mass = np.zeros(2 * nodes, weights.dtype)
+    mass = np.zeros(len(chain.weights_at), weights.dtype)
     mass[0] = 1
-    flow(chain, weights, 0, len(chain.loops), mass, new_matrix(weights.dtype))
-    return mass[:nodes]
+    flow(chain, weights, 0, len(chain.loops), mass, new_room(chain, weights.dtype))
+    return mass
 
 
 @inner
-def evaluate(chain: Chain, weights: Array, low: int, high: int, rewards: Array, values: Array, matrix: Array) -> None:
-    """Fill `values[low:high, goal]` for one component, given those of later ones and `rewards[node − low, goal]`."""
-    size, goals = high - low, values.shape[1]
-    small = size <= SMALL
-    for _ in range(1 if small else _MOST_STEPS // (goals * (chain.first[high] - chain.first[low]))):
-        settled = True
+def _approach(chain: Chain, weights: Array, low: int, high: int, rewards: Array, values: Array, room: Room) -> bool:
+    """Iterate a large component's values from where they stand. False if they are too slow to settle.
+
+    That they hardly change proves nothing where play hardly leaves. So the sweeps also follow the chance of
+    `staying` in the component, which bounds what is left of the first error (Quatmann and Katoen, 2018).
+    """
+    goals, staying, totals = values.shape[1], room.spare, room.matrix[0]
+    for node in range(low, high):
+        staying[node] = 1
+    for _ in range(_begin_iterating(chain, weights, low, high, room)):
+        settled, most_staying = True, 0.0
         for node in range(high - 1, low - 1, -1):
-            first, weight_at = chain.first[unsigned(node)], chain.weights_at[unsigned(node)]
+            first, weight_at, stays = chain.first[node], chain.weights_at[node], 0.0
             for goal in range(goals):
-                total = rewards[unsigned(node - low), goal]
-                for move in range(chain.first[unsigned(node + 1)] - first):
-                    target = chain.targets[unsigned(first + move)]
-                    if target >= high or not small:
-                        total += weights[unsigned(weight_at + move)] * values[unsigned(target), goal]
-                settled &= abs(total - values[unsigned(node), goal]) <= 1e-15 * (1 + abs(total))
-                values[unsigned(node), goal] = total
-        if settled:
-            break
-    if not small:
+                totals[goal] = 0
+            if room.can_leave[node]:
+                for goal in range(goals):
+                    totals[goal] = rewards[node - low, goal]
+                for move in range(chain.first[node + 1] - first):
+                    target, weight = chain.targets[unsigned(first + move)], weights[unsigned(weight_at + move)]
+                    if weight == 0:
+                        continue
+                    if target < high:
+                        stays += weight * staying[unsigned(target)]
+                    for goal in range(goals):
+                        totals[goal] += weight * values[unsigned(target), goal]
+            for goal in range(goals):
+                settled &= abs(totals[goal] - values[node, goal]) <= 1e-15 * (1 + abs(totals[goal]))
+                values[node, goal] = totals[goal]
+            staying[node], most_staying = stays, max(most_staying, stays)
+        if most_staying < (0.5 if settled else 1e-18):
+            return True
+    return False
+
+
+@inner
+def evaluate(chain: Chain, weights: Array, low: int, high: int, rewards: Array, values: Array, room: Room) -> None:
+    """Fill `values[low:high, goal]` for one component, given those of later ones and `rewards[node − low, goal]`."""
+    size, goals, matrix = high - low, values.shape[1], room.matrix
+    if size > SMALL and _approach(chain, weights, low, high, rewards, values, room):
         return
+    for node in range(unsigned(low), unsigned(high)):
+        first, weight_at = chain.first[node], chain.weights_at[node]
+        for goal in range(goals):
+            values[node, goal] = rewards[node - unsigned(low), goal]
+        for move in range(chain.first[node + unsigned(1)] - first):
+            target, weight = chain.targets[unsigned(first + move)], weights[unsigned(weight_at + move)]
+            if target >= high and weight != 0:
+                for goal in range(goals):
+                    values[node, goal] += weight * values[unsigned(target), goal]
     _eliminate(chain, weights, low, high, matrix)
     for goal in range(goals):
         for row in range(size):

@@ -1,6 +1,7 @@
 """Each seat's chance to win from a table of a push-your-luck game: solved where that is cheap, or played out."""
 
 import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ from .._core.playouts import Playouts, Watch, distinct, shares_of
 from .._core.tension import Counts, Tension, count_turns
 from .._output.errors import Unsolvable
 from .arrays import NOT_FOUND
-from .chain import Chain, evaluate, new_matrix, visits
+from .chain import Chain, Room, evaluate, new_room
 from .kernels.games import GameSimulator
-from .solvers.exact import exact_cost, list_tables, list_whole_game, solve_turns
+from .solvers.exact import GameSolver
+from .solvers.limits import LIMITS
 from .table.graph import OVER, TableGraph
 from .table.keys import forget
 from .table.lineup import Lineup
@@ -25,12 +27,12 @@ _LEAST_MOVES = 100_000  # that one listing counts as, however small it is
 
 
 @lean
-def _back_up(chain: Chain, weights: Array, no_rewards: Array, values: Array, matrix: Array) -> None:
+def _back_up(chain: Chain, weights: Array, no_rewards: Array, values: Array, room: Room) -> None:
     """Fill in the values of all nodes from those of the nodes that have no moves."""
     for component in range(len(chain.loops) - 1, -1, -1):
         low, high = signed(chain.bounds[component]), signed(chain.bounds[component + 1])
         if chain.first[high] > chain.first[low]:
-            evaluate(chain, weights, low, high, no_rewards, values, matrix)
+            evaluate(chain, weights, low, high, no_rewards, values, room)
 
 
 def _solve_chances(lineup: Lineup, graph: TableGraph, weights: Array) -> Array:
@@ -39,7 +41,7 @@ def _solve_chances(lineup: Lineup, graph: TableGraph, weights: Array) -> Array:
     chances = np.zeros((len(graph.seats), players))
     chances[ends] = shares_of(lineup.referee.judge(graph.tables_at(ends))[0], players)
     no_rewards = np.zeros((np.diff(graph.chain.bounds).max(), players))
-    _back_up(graph.chain, weights, no_rewards, chances, new_matrix())
+    _back_up(graph.chain, weights, no_rewards, chances, new_room(graph.chain))
     return chances
 
 
@@ -52,8 +54,8 @@ def _chance_to_end(chain: Chain, weights: Array, is_over: Array, ending: Array) 
 
 
 class TableTension(Tension):
-    def __init__(self, simulator: GameSimulator) -> None:
-        self._simulator, self._lineup = simulator, simulator.lineup
+    def __init__(self, simulator: GameSimulator, solver: GameSolver) -> None:
+        self._simulator, self._solver, self._lineup = simulator, solver, simulator.lineup
         self.players, self.compiled = len(self._lineup.seats), not simulator.referee.after_turn
 
     @property
@@ -67,15 +69,15 @@ class TableTension(Tension):
         return self._simulator.play_out(tables, stream, halt, watch)
 
     def exact_cost(self) -> int:
-        return exact_cost(self._lineup)
+        return self._solver.cost
 
     def solve(self) -> Counts:
-        graph = list_whole_game(self._lineup)
-        weights, ending = solve_turns(self._lineup).chances, np.zeros(len(graph.seats))
+        graph = self._solver.graph
+        weights, ending = self._solver.solved_plays().chances, np.zeros(len(graph.seats))
         _chance_to_end(graph.chain, weights, graph.seats == OVER, ending)
-        turns = np.flatnonzero((graph.seats != OVER) & (graph.seats < self.players))
+        turns = np.flatnonzero((graph.seats >= 0) & (graph.seats < self.players))
         counts = count_turns(_solve_chances(self._lineup, graph, weights)[turns], graph.seats[turns], ending[turns])
-        return Counts(*visits(graph.chain, weights)[turns] @ counts)
+        return Counts(*self._solver.visits[turns] @ counts)
 
 
 class Chances(NamedTuple):
@@ -88,33 +90,28 @@ def chances_at(lineup: Lineup, tables: Array, seed: int, margin: float = 0.01, t
     players, is_over = len(lineup.seats), records(tables)["over"]
     chances = Chances(np.full((len(tables), players), np.nan), np.zeros((len(tables), players)))
     chances.values[is_over] = shares_of(lineup.referee.judge(tables[is_over])[0], players)
-    if _is_cheap(lineup):
-        _solve_some(lineup, tables, chances.values)
+    solver = GameSolver(lineup)
+    with suppress(Unsolvable):
+        if solver.cost <= _CHEAP:
+            _solve_some(solver, tables, chances.values)
     left = np.isnan(chances.values[:, 0])
     if left.any():
-        chances.values[left], chances.errors[left] = _play_out(lineup, tables[left], seed, margin, threads)
+        chances.values[left], chances.errors[left] = _play_out(solver, tables[left], seed, margin, threads)
     return chances
 
 
-def _is_cheap(lineup: Lineup) -> bool:
-    try:
-        return exact_cost(lineup) <= _CHEAP
-    except Unsolvable:
-        return False
-
-
-def _solve_some(lineup: Lineup, tables: Array, values: Array) -> None:
+def _solve_some(solver: GameSolver, tables: Array, values: Array) -> None:
     """Solve the game from the first table that has no values, which answers for all that can follow it, and repeat.
 
     One listing from the opening would not do, since people come to tables that the strategies never would.
     """
-    moves_left = _MOST_MOVES
+    lineup, moves_left = solver.lineup, _MOST_MOVES
     while moves_left > 0 and len(left := np.flatnonzero(np.isnan(values[:, 0]))):
-        graph = list_tables(lineup, moves_left, lineup.referee.state(tables[left[:1]]))
-        if graph is None:
-            return
+        start = lineup.referee.state(tables[left[:1]])
+        graph = next(solver.graphs(limits=LIMITS._replace(moves=moves_left), start=start))
         solved = np.empty((len(graph.seats), values.shape[1]))
-        solved[graph.order] = _solve_chances(lineup, graph, solve_turns(lineup).chances)
+        solved[graph.order] = _solve_chances(lineup, graph, solver.solved_plays().chances)
+        solved[solved.sum(axis=1) < 1 - 1e-9] = np.nan  # play may go on past the tables that were listed
         wanted = tables[left]
         forget(lineup.referee.rules, graph.detail, wanted)
         found = graph.tables.find(wanted)
@@ -122,9 +119,10 @@ def _solve_some(lineup: Lineup, tables: Array, values: Array) -> None:
         moves_left -= max(len(graph.chain.targets), _LEAST_MOVES)
 
 
-def _play_out(lineup: Lineup, tables: Array, seed: int, margin: float, threads: int) -> Chances:
+def _play_out(solver: GameSolver, tables: Array, seed: int, margin: float, threads: int) -> Chances:
     different, numbers = distinct(tables)
-    playouts = Playouts(TableTension(GameSimulator(lineup)), different, np.random.SeedSequence(seed), threads)
+    tension = TableTension(GameSimulator(solver.lineup), solver)
+    playouts = Playouts(tension, different, np.random.SeedSequence(seed), threads)
 
     def variances() -> Array:
         """Of one play-out. A seat that has always won, or always lost, may yet do otherwise."""

@@ -31,7 +31,7 @@ from .players.seating import new_player
 from .players.strategies import BestWin, Sharp
 from .replay import never_ends, plan_at, plan_of_play, replay_game, replay_turn
 from .solvers.best_win import play_to_win
-from .solvers.exact import ends_too_seldom, exact_cost, solve_game
+from .solvers.exact import GameSolver, ends_too_seldom
 from .solvers.lengths import MAX_LENGTH
 from .table.lineup import Lineup
 from .table.referee import Referee, score_too_large
@@ -178,6 +178,7 @@ class GameMatch(LuckMatch):
         else:
             self.simulator = _built_in_simulator(referee, tuple(strategies))
         self.lineup = self.simulator.lineup
+        self.solver = GameSolver(self.lineup)
         if any(isinstance(strategy, Sharp) for strategy in strategies):
             self.notes.append("sharp learned from simulated games of these rules: it is strong, but not proven best.")
         self._banked_bounds = banked_bounds(referee)
@@ -190,7 +191,7 @@ class GameMatch(LuckMatch):
 
     @cached_property
     def tension(self) -> TableTension:
-        return TableTension(self.simulator)
+        return TableTension(self.simulator, self.solver)
 
     def _rough_turns(self) -> int:
         """About how many turns a game has. It only sets the size of a block."""
@@ -235,10 +236,10 @@ class GameMatch(LuckMatch):
     def exact_cost(self) -> int:
         if self.requested:
             raise Unsolvable(f"There is no exact answer for {listing(sorted(self.requested))}.")
-        return exact_cost(self.lineup)
+        return self.solver.cost
 
     def solve(self, distributions: bool) -> Solution:
-        return solve_game(self.lineup, distributions)
+        return self.solver.solve(distributions)
 
     def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
         return replay_game(self.referee, partial(plan_at, self.lineup), dice, rng)

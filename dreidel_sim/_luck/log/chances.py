@@ -13,7 +13,7 @@ from ..._core.intervals import Z95
 from ..._core.jit import Array
 from ..._core.playouts import shares_of
 from ..._output.errors import InputError
-from ..chain import flow, new_matrix
+from ..chain import flow, new_room
 from ..chances import chances_at
 from ..players.plays import Play
 from ..table.lineup import Lineup
@@ -163,9 +163,9 @@ class _BestTurn:
 
     def _endings_from(self, node: int) -> Array:
         """The chance of each."""
-        graph, mass = self.graph, np.zeros(2 * self.graph.size)
+        graph, mass = self.graph, np.zeros(self.graph.size)
         mass[node] = 1
-        flow(graph.chain, self.weights, 0, len(graph.chain.loops), mass, new_matrix())
+        flow(graph.chain, self.weights, 0, len(graph.chain.loops), mass, new_room(graph.chain))
         chances: Array = mass[graph.ending_nodes]
         return chances
 

@@ -6,6 +6,8 @@ turns = Σ visits, draws = Σ visits × the draws of that table's turn, and so o
 over, the visits are the chance of ending there.
 """
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,68 +16,29 @@ from ..._core.game import Solution
 from ..._core.jit import Array
 from ..._core.metrics import Key
 from ..._core.playouts import shares_of
-from ..._output.errors import Endless, Unsolvable
+from ..._output.errors import Endless
 from ..chain import visits
+from ..players.player import Situation
 from ..players.plays import Play
 from ..players.strategies import BestEv
 from ..replay import END_SOONER
-from ..table.graph import TableGraph, explore_tables
+from ..table.graph import BEYOND, OVER, TableGraph
 from ..table.keys import GAPS, NO_SCORES
 from ..table.lineup import Lineup
 from ..table.referee import TableState
 from ..table.rules import records
-from ..table.size import estimate_size
+from ..table.size import Size, estimate_size, undecided_seats
 from ..turn.graph import BANKED, BUST
 from ..turn.solver import outcomes
-from .lengths import game_lengths
+from .lengths import add_lengths
+from .limits import LIMITS, PastLimit, list_tables
 
-MAX_TABLES, MAX_MOVES = 12_000_000, 100_000_000
-MAX_MOVES_AFTER_TURN = 1_000_000  # each is two calls of plain Python
-_TRIED_MOVES = 2_000_000  # where the estimate is past the limits, this many are listed in case it errs
-_FIRST_HORIZON = 32  # laps told apart, where they are read and have no end
-_NEGLIGIBLE = 1e-11  # as the chance of passing the horizon
+NEGLIGIBLE = 1e-12  # as the chance that play goes beyond the listed tables
 
 
 def ends_too_seldom() -> Endless:
     """Not Unsolvable, since a simulation would not end either."""
     return Endless(f"These rules and strategies end so seldom that the game is endless in practice. {END_SOONER}")
-
-
-def _too_large(lineup: Lineup) -> Unsolvable:
-    if lineup.referee.after_turn:
-        return Unsolvable(
-            "This game is too large to solve: "
-            f"with after_turn the limit is {MAX_MOVES_AFTER_TURN:,} moves between tables."
-        )
-    size = estimate_size(lineup, GAPS, _FIRST_HORIZON)
-    return Unsolvable(
-        f"This game is too large to solve: the table can stand in up to {size.tables:.2g} ways, with {size.moves:.2g} "
-        f"moves between them, and the limits are {MAX_TABLES:.2g} and {MAX_MOVES:.2g}."
-    )
-
-
-def _most_moves(lineup: Lineup) -> int:
-    """How many moves are worth listing before giving up."""
-    size = estimate_size(lineup, GAPS, _FIRST_HORIZON)
-    if lineup.referee.after_turn:
-        # The estimate knows nothing of after_turn, which may end a game early. So a large one still gets a short try.
-        is_large = 3 * MAX_MOVES_AFTER_TURN < size.moves < np.inf
-        return MAX_MOVES_AFTER_TURN // 20 if is_large else MAX_MOVES_AFTER_TURN
-    if size.tables <= MAX_TABLES and size.moves <= MAX_MOVES:
-        return MAX_MOVES
-    return _TRIED_MOVES if size.moves <= 100 * MAX_MOVES else 0
-
-
-def exact_cost(lineup: Lineup) -> int:
-    """A rough cost of solving, from the moves between tables and the size of each play's graph."""
-    most, graphs = _most_moves(lineup), lineup.referee.graphs
-    if not most:
-        raise _too_large(lineup)
-    moves = estimate_size(lineup, GAPS, _FIRST_HORIZON).moves
-    turns = sum(min(lineup.count_plays(graph), moves) * (50_000 + 10 * graph.size) for graph in graphs)
-    if lineup.referee.after_turn:
-        return int(5000 * min(moves, MAX_MOVES_AFTER_TURN) + turns)
-    return int(40 * min(moves, MAX_MOVES) + turns)
 
 
 class SolvedPlays(NamedTuple):
@@ -85,84 +48,115 @@ class SolvedPlays(NamedTuple):
     draws: Array  # [play]
 
 
-def solve_turns(lineup: Lineup) -> SolvedPlays:
-    lineup.list_results()
-    chances, draws = [], []
-    for play in lineup.plays[: len(lineup.results_at) - 1]:
-        graph, played = play.graph, play
-        # A plan's chances add up to 1 at each choice. Only an unsolved best-win has more, and it begins as best-ev.
-        if play.plan.sum() > len(graph.winnings) + 0.5:
-            played = Play(graph, BestEv().plan(graph), ceiling=play.ceiling)
-        solved = outcomes(graph, played.weights())
-        if not solved.ends:
+class GameSolver:
+    """It keeps what it has worked out, for whatever is asked next."""
+
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup = lineup
+        self._chances: list[Array] = []
+        self._draws: list[float] = []
+
+    @cached_property
+    def estimate(self) -> Size:
+        return estimate_size(self.lineup, self.lineup.detail(GAPS))
+
+    @cached_property
+    def cost(self) -> int:
+        """A rough count of the steps of solving, from the moves between tables and the size of each play's graph."""
+        lineup, graphs = self.lineup, self.lineup.referee.graphs
+        moves = min(self.estimate.moves, 1000 * LIMITS.moves)  # the estimate may be infinite
+        turns = sum(min(lineup.count_plays(graph), moves) * (50_000 + 10 * graph.size) for graph in graphs)
+        questions = min(moves, LIMITS.questions) if lineup.referee.after_turn else 0
+        return int(40 * moves + 5000 * questions + turns)
+
+    def solved_plays(self) -> SolvedPlays:
+        """Those that have arisen so far. A best-win seat whose play is still undecided begins as best-ev."""
+        lineup = self.lineup
+        lineup.list_results()
+        undecided = {lineup.seats[seat] for seat in undecided_seats(lineup)}
+        for play in lineup.plays[len(self._draws) : len(lineup.results_at) - 1]:
+            graph, played = play.graph, play
+            if any(play.plan is player.plan(graph, Situation()) for player in undecided):
+                played = Play(graph, BestEv().plan(graph), ceiling=play.ceiling)
+            solved = outcomes(graph, played.weights())
+            if not solved.ends:
+                raise ends_too_seldom()
+            self._chances.append(solved.chances[play.endings] / solved.chances.sum())
+            self._draws.append(solved.draws)
+        return SolvedPlays(np.concatenate(self._chances), np.array(self._draws))
+
+    def graphs(
+        self, scores: int = GAPS, limits: Size = LIMITS, start: TableState | None = None
+    ) -> Iterator[TableGraph]:
+        """Ever larger graphs, each of which has all the tables that the lineup's plays have a chance to come to."""
+        for graph in list_tables(self.lineup, scores, self.estimate, limits, start or self.lineup.referee.opening):
+            beyond = graph.seats == BEYOND
+            if not beyond.any() or visits(graph.chain, self.solved_plays().chances)[beyond].sum() < NEGLIGIBLE:
+                yield graph
+        raise PastLimit("would need tables at which best-win has no play")
+
+    @cached_property
+    def graph(self) -> TableGraph:
+        """With enough of the scores to name the winners."""
+        return next(self.graphs())
+
+    @cached_property
+    def visits(self) -> Array:
+        """How often a game comes to each table of `graph`."""
+        reached = visits(self.graph.chain, self.solved_plays().chances)
+        if not (abs(reached[self.graph.seats == OVER].sum() - 1) < 1e-9 and reached.max() < 1e200):
             raise ends_too_seldom()
-        chances.append(solved.chances[play.endings] / solved.chances.sum())
-        draws.append(solved.draws)
-    return SolvedPlays(np.concatenate(chances), np.array(draws))
+        return reached
 
-
-def list_tables(lineup: Lineup, most_moves: int, start: TableState | None = None) -> TableGraph | None:
-    """The graph with enough of the scores to name the winners, and with every lap that has a chance to matter."""
-    horizon = _FIRST_HORIZON
-    while True:
-        graph = explore_tables(lineup, GAPS, horizon, most_moves, start)
-        if graph is None or "lap" not in lineup.reads or lineup.referee.rules.laps:
-            return graph
-        if visits(graph.chain, solve_turns(lineup).chances)[graph.laps >= horizon - 1].sum() < _NEGLIGIBLE:
-            return graph
-        horizon *= 2
-
-
-def list_whole_game(lineup: Lineup) -> TableGraph:
-    graph = list_tables(lineup, _most_moves(lineup))
-    if graph is None:
-        raise _too_large(lineup)
-    return graph
+    def solve(self, distributions: bool) -> Solution:
+        lineup, graph, reached = self.lineup, self.graph, self.visits
+        # Where nothing reads the scores, a far smaller graph without them serves for all but the winners.
+        without_scores = graph
+        if lineup.detail(NO_SCORES).scores == NO_SCORES:
+            without_scores = next(self.graphs(NO_SCORES))
+        plays = self.solved_plays()
+        solution = Solution(_metrics(lineup, graph, reached, without_scores, plays))
+        if distributions:
+            add_lengths(solution, lineup, without_scores, plays.chances)
+        return solution
 
 
 def _chance_without(graph: TableGraph, seat: int, chances: Array, allowed: Array) -> float:
     """The chance of a game in which this seat's turns have only the allowed results."""
     weights_at = graph.chain.weights_at + np.int32(len(chances)) * (graph.seats == seat)
     reached = visits(graph.chain._replace(weights_at=weights_at), np.concatenate([chances, chances * allowed]))
-    return float(reached[graph.seats < 0].sum())
+    return float(reached[graph.seats == OVER].sum())
 
 
-def solve_game(lineup: Lineup, distributions: bool) -> Solution:
+def _metrics(
+    lineup: Lineup, graph: TableGraph, reached: Array, without_scores: TableGraph, plays: SolvedPlays
+) -> dict[Key, float]:
     referee, words = lineup.referee, lineup.referee.turn.words
     players = referee.rules.players
-    graph = list_whole_game(lineup)
-    # Where nothing reads the scores, a far smaller graph without them serves for all but the winners.
-    without_scores = graph
-    if lineup.detail(NO_SCORES, graph.detail.laps) != graph.detail:
-        without_scores = explore_tables(lineup, NO_SCORES, graph.detail.laps, MAX_MOVES) or graph
-    turns = solve_turns(lineup)
-    results, results_at = lineup.results.array[: len(turns.chances)], lineup.results_at.array[: len(turns.draws)]
-
-    reached = visits(graph.chain, turns.chances)
-    ends = np.flatnonzero(graph.seats < 0)
+    results, results_at = lineup.results.array[: len(plays.chances)], lineup.results_at.array[: len(plays.draws)]
+    ends = np.flatnonzero(graph.seats == OVER)
     end_chances, end_tables = reached[ends], graph.tables_at(ends)
-    if not (abs(end_chances.sum() - 1) < 1e-9 and reached.max() < 1e200):
-        raise ends_too_seldom()
     winning, antes = referee.judge(end_tables)
     shares = shares_of(winning, players)
     wins = end_chances @ shares
+    turns = np.flatnonzero((graph.seats >= 0) & (graph.seats < players))
+    turn_seats, turn_visits, turn_plays = graph.seats[turns], reached[turns], graph.plays[turns]
 
     def by_seat(of_play: Array) -> Array:
         """Each seat's expected total, over a game, of a figure that every play has."""
-        return np.bincount(graph.seats + 1, reached * of_play[graph.plays], players + 2)[1 : players + 1]
+        return np.bincount(turn_seats, turn_visits * of_play[turn_plays], players)
 
     def mean_result(column: int) -> Array:
-        return np.add.reduceat(turns.chances * results[:, column], results_at)
+        return np.add.reduceat(plays.chances * results[:, column], results_at)
 
-    taken, busts, banked = by_seat(np.ones(len(turns.draws))), by_seat(mean_result(BUST)), by_seat(mean_result(BANKED))
+    taken, busts, banked = by_seat(np.ones(len(plays.draws))), by_seat(mean_result(BUST)), by_seat(mean_result(BANKED))
     gained = banked
     if referee.after_turn:
         gained = end_chances @ records(end_tables)["scores"][:, :players] - referee.rules.head_start
     net = gained - end_chances @ antes
     forfeits = end_chances @ (records(end_tables)["out_from"][:, :players] > 0)
 
-    means = {"turns": float(taken.sum()), words.draws: float(by_seat(turns.draws).sum())}
-    values: dict[Key, float] = {(name, None): mean for name, mean in means.items()}
+    values: dict[Key, float] = {("turns", None): taken.sum(), (words.draws, None): by_seat(plays.draws).sum()}
     values["seat_gap", None] = round(wins.max() - wins.min(), 13)  # a fair game's gap is 0, not rounding dust
     values["tie_rate", None] = end_chances[shares.max(axis=1) < 1].sum()
     values["bust_rate", None] = busts.sum() / taken.sum()
@@ -172,9 +166,9 @@ def solve_game(lineup: Lineup, distributions: bool) -> Solution:
             words.score: banked[seat],
             "net": net[seat],
             "bust_rate": busts[seat] / taken[seat] if taken[seat] else np.nan,
-            "shutout_rate": _chance_without(without_scores, seat, turns.chances, results[:, BANKED] <= 0),
-            "no_turn_rate": _chance_without(without_scores, seat, turns.chances, np.zeros(len(results))),
+            "shutout_rate": _chance_without(without_scores, seat, plays.chances, results[:, BANKED] <= 0),
+            "no_turn_rate": _chance_without(without_scores, seat, plays.chances, np.zeros(len(results))),
             "forfeit_rate": forfeits[seat],
         }
         values |= {(name, seat + 1): value for name, value in figures.items()}
-    return Solution(values, game_lengths(lineup, without_scores, turns.chances, means) if distributions else {})
+    return values

@@ -5,35 +5,36 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array
-from ..._output.progress import progress
-from ..arrays import Numbering
+from ..arrays import GrowingArray, Numbering
 from ..chain import Chain, offsets, sort_chain, spans
-from .keys import NO_SCORES, Detail, columns_in_use, forget
+from ..turn.graph import BANKED, LOST
+from .keys import Detail, columns_in_use, forget
 from .lineup import Lineup
 from .referee import TableState
 from .rules import TABLE_WIDTH, records
+from .size import Size, undecided_seats
 
-OVER = -1  # as the seat to play
+# In place of the seat to play, at a table that has no moves:
+OVER = -1
+BEYOND = -2  # the game goes on, but further than it has been listed
 
-_TABLES_AT_ONCE = 1024
-_STEP_COST = 500  # one step of the search takes as long as this many moves
-_CHECKED_GAMES, _CHECKED_TURNS = 200, 40
+_MOVES_AT_ONCE = 16_000  # their tables stay in the processor's cache
+_STEP_COST = 2000  # one step of the search takes as long as this many moves
 
 
 class TableGraph(NamedTuple):
     chain: Chain  # its `weights_at` points into the lineup's results
-    seats: Array  # [node]: who is to play, NOBODY where lots are drawn, or OVER
+    seats: Array  # [node]: who is to play, NOBODY where lots are drawn, OVER or BEYOND
     plays: Array  # [node]: a number in the lineup's plays
-    laps: Array  # [node]
     detail: Detail
     tables: Numbering
     order: Array  # [node]: its number in `tables`
 
     def tables_at(self, nodes: Array) -> Array:
-        return _whole(self.tables, self.order[nodes])
+        return listed_tables(self.tables, self.order[nodes])
 
 
-def _whole(listed: Numbering, numbers: Array | slice) -> Array:
+def listed_tables(listed: Numbering, numbers: Array | slice) -> Array:
     """Listed tables, with the columns that are not in use put back."""
     keys = listed.keys[numbers]
     tables = np.zeros((len(keys), TABLE_WIDTH), np.uint64)
@@ -41,77 +42,90 @@ def _whole(listed: Numbering, numbers: Array | slice) -> Array:
     return tables
 
 
-def explore_tables(
-    lineup: Lineup, scores: int, lap_horizon: int, most_moves: int, start: TableState | None = None
-) -> TableGraph | None:
-    """None if there are more than `most_moves`. The search begins again if anything turns out to read more."""
-    start = start or lineup.referee.opening
-    while True:
-        reads = lineup.reads
-        graph = _search(lineup, lineup.detail(scores, lap_horizon), most_moves, start)
-        if reads == lineup.reads:
-            break
-    if graph:
-        _check_detail(lineup, graph, start)
-    return graph
+class Listing:
+    """A search for tables, breadth first. A table is *found*, and later *followed* through the results of its turn."""
 
+    def __init__(self, lineup: Lineup, detail: Detail, start: TableState) -> None:
+        self._lineup, self.detail = lineup, detail
+        self._tables = Numbering(columns_in_use(lineup.referee))
+        self._seats, self._plays, self._moves = GrowingArray(np.int8), GrowingArray(np.int32), GrowingArray(np.int32)
+        self._targets: list[Array] = []
+        self._reads, self._asked_before = lineup.reads, self._asked
+        self._depth, self._end_of_level = 0, 1
+        self.followed = self.work = 0
+        self._find(start.batch())
 
-def _search(lineup: Lineup, detail: Detail, most_moves: int, start: TableState) -> TableGraph | None:
-    referee, reads = lineup.referee, lineup.reads
-    listed, opening = Numbering(columns_in_use(referee)), start.batch()
-    forget(referee.rules, detail, opening)
-    listed.add(opening)
-    parts, done, work = [], 0, 0
-    with progress("Listing the tables", None, "tables") as advance:
-        while done < listed.count:
-            tables = _whole(listed, slice(done, min(listed.count, done + _TABLES_AT_ONCE)))
-            fields = records(tables)
-            going = ~fields["over"]
-            plays = np.zeros(len(tables), np.int32)
-            plays[going] = lineup.play_numbers(tables[going])
-            lineup.list_results()
-            results_at = lineup.results_at.array
-            counts = (results_at[plays + 1] - results_at[plays]) * going
-            work += max(int(counts.sum()), _STEP_COST)
-            if work > most_moves:
-                return None
+    @property
+    def is_whole(self) -> bool:
+        return self.followed == self._tables.count
 
-            after = tables.repeat(counts, axis=0)
-            referee.advance(after, lineup.results.array.take(spans(results_at[plays], counts), axis=0), checked=True)
-            if lineup.reads != reads:
-                return None
-            forget(referee.rules, detail, after)
-            seats = np.where(going, fields["seat"].astype(np.int8), OVER)
-            parts.append((counts, listed.add(after), plays, seats, fields["lap"].copy()))
-            done += len(tables)
-            advance(len(tables))
-    counts, targets, plays, seats, laps = map(np.concatenate, zip(*parts, strict=True))
-    parts.clear()
-    chain, order = sort_chain(offsets(counts), targets, lineup.results_at.array[plays])
-    return TableGraph(chain, seats[order], plays[order], laps[order], detail, listed, order)
+    @property
+    def is_outdated(self) -> bool:
+        """Whether something has turned out to read more of the table than it seemed to at first."""
+        return self._lineup.reads != self._reads
 
+    @property
+    def _asked(self) -> int:
+        after_turn = self._lineup.referee.after_turn
+        return after_turn.asked if after_turn else 0
 
-def _check_detail(lineup: Lineup, graph: TableGraph, start: TableState) -> None:
-    """Walk some games with their tables whole, and fail if the graph, which forgets part of each, goes another way."""
-    referee, chain, rng = lineup.referee, graph.chain, np.random.default_rng(0)
-    tables, nodes = start.batch().repeat(_CHECKED_GAMES, axis=0), np.zeros(_CHECKED_GAMES, np.int32)
-    # Where endless laps are read, the graph is meant to go wrong at its horizon.
-    last_lap = graph.detail.laps - 1 if "lap" in lineup.reads and not referee.rules.laps else np.inf
-    for _ in range(_CHECKED_TURNS):
-        going = (graph.seats[nodes] != OVER) & (records(tables)["lap"] < last_lap)
-        tables, nodes = tables[going], nodes[going]
-        if not len(nodes):
-            return
-        moves = rng.integers(chain.first[nodes + 1] - chain.first[nodes])
-        referee.advance(tables, lineup.results.array[chain.weights_at[nodes] + moves])
-        nodes = chain.targets[chain.first[nodes] + moves]
+    def follow(self, work: int) -> None:
+        """Go on for about as long as this many moves take."""
+        lineup, stop = self._lineup, self.work + work
+        while self.work < stop and not (self.is_whole or self.is_outdated):
+            moves = self._moves.array[self.followed : self.followed + _MOVES_AT_ONCE // 2]
+            moves = moves[: 1 + np.searchsorted(moves.cumsum(), _MOVES_AT_ONCE)]
+            batch = slice(self.followed, self.followed + len(moves))
+            results = spans(lineup.results_at.array[self._plays.array[batch]], moves)
+            tables = listed_tables(self._tables, batch).repeat(moves, axis=0)
+            if len(tables):
+                lineup.referee.advance(tables, lineup.results.array.take(results, axis=0), checked=True)
+                self._targets.append(self._find(tables))
+            self.followed, self.work = batch.stop, self.work + max(len(tables), _STEP_COST)
+            if self.followed >= self._end_of_level:
+                self._depth, self._end_of_level = self._depth + 1, self._tables.count
 
-        forgotten, listed, over = tables.copy(), graph.tables_at(nodes), graph.seats[nodes] == OVER
-        forget(referee.rules, graph.detail, forgotten)
-        names_winners = over & (graph.detail.scores != NO_SCORES)
-        other_winners = referee.judge(tables[names_winners])[0] != referee.judge(listed[names_winners])[0]
-        if (forgotten != listed).any() or other_winners.any():
-            raise RuntimeError(
-                f"A rule of the table reads more than the solver keeps of it, which is {graph.detail}. "
-                "Say so in scores_needed or laps_needed, in _luck/table/keys.py."
-            )
+    def _find(self, tables: Array) -> Array:
+        """Their numbers. The new ones get their plays."""
+        lineup, known = self._lineup, self._tables.count
+        forget(lineup.referee.rules, self.detail, tables)
+        numbers = self._tables.add(tables)
+        if self._tables.count == known:
+            return numbers
+        new = listed_tables(self._tables, slice(known, self._tables.count))
+        seats = np.where(records(new)["over"], OVER, records(new)["seat"].astype(np.int8))
+        if lineup.best:  # it has no play past where its own listing stopped
+            seats[lineup.best.play_at[lineup.best.tables.find(new)] == BEYOND] = BEYOND
+        plays, is_played = np.zeros(len(new), np.int32), seats >= 0
+        plays[is_played] = lineup.play_numbers(new[is_played])
+        lineup.list_results()
+        results_at = lineup.results_at.array
+        self._seats.extend(seats)
+        self._plays.extend(plays)
+        self._moves.extend((results_at[plays + 1] - results_at[plays]) * is_played)
+        return numbers
+
+    def size(self) -> Size:
+        """The least that the whole graph can come to, given the tables found so far."""
+        lineup, seats, plays = self._lineup, self._seats.array, self._plays.array
+        positions = questions = 0
+        if undecided := undecided_seats(lineup):
+            choices = np.array([len(play.graph.winnings) for play in lineup.plays])
+            positions = int(choices[plays[np.isin(seats, undecided)]].sum())
+        if after_turn := lineup.referee.after_turn:
+            # Results that differ in what the rule reads are questions of their own at every table.
+            results, results_at = lineup.results.array, lineup.results_at.array
+            read = results[:, [BANKED, LOST]] * [name in after_turn.reads for name in ("banked", "lost")]
+            play_of_result = np.repeat(np.arange(len(results_at) - 1), np.diff(results_at))
+            distinct = np.bincount(np.unique(np.column_stack([play_of_result, read]), axis=0)[:, 0])
+            questions = max(self._asked - self._asked_before, int((distinct - 1)[plays[seats >= 0]].sum()))
+        return Size(len(seats), int(self._moves.array.sum()), self._depth, positions, questions)
+
+    def graph(self) -> TableGraph:
+        """The graph so far. Tables that have not been followed are BEYOND."""
+        seats, moves, plays = self._seats.array.copy(), self._moves.array.copy(), self._plays.array
+        waiting = slice(self.followed, None)
+        seats[waiting], moves[waiting] = np.where(seats[waiting] == OVER, OVER, BEYOND), 0
+        self._targets = [np.concatenate(self._targets)]
+        chain, order = sort_chain(offsets(moves), self._targets[0], self._lineup.results_at.array[plays])
+        return TableGraph(chain, seats[order], plays[order], self.detail, self._tables, order)

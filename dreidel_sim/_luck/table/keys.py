@@ -1,6 +1,6 @@
 """Telling tables apart by no more than matters, so that a solver has fewer of them.
 
-This is a shortcut, and a new rule may need more of a table than it keeps. `graph.py` checks that none does.
+This is a shortcut, and a new rule may need more of a table than it keeps. `probe.py` looks out for that.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from .referee import Referee
 from .rules import LEADER_FIRST, LOSER, MAX_QUEUE, NOBODY, SNAKE, TABLE_WIDTH, Rules, begin_lap, records
 
 NO_SCORES, GAPS, WHOLE_SCORES = range(3)
+ALL_LAPS = 2**30
 
 
 class Detail(NamedTuple):

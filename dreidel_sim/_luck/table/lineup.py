@@ -17,7 +17,7 @@ from ..players.seating import new_player
 from ..players.strategies import BestWin
 from ..turn.function import Ending
 from ..turn.graph import NO_CEILING, Graph, lots
-from .keys import GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget, laps_needed, scores_needed
+from .keys import ALL_LAPS, GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget, laps_needed, scores_needed
 from .openings import Openings, guess_openings
 from .referee import Referee
 from .rules import NOBODY, RANDOM, records
@@ -90,8 +90,8 @@ class Lineup:
         reads = {"lap"} & after_turn.reads if after_turn else set()
         return reads.union(self.referee.turn.sees, *(player.reads for player in self.players))
 
-    def detail(self, scores: int, lap_horizon: int) -> Detail:
-        """What must be remembered of a table, with at least these scores. Endless laps are counted to the horizon."""
+    def detail(self, scores: int) -> Detail:
+        """What must be remembered of a table, with at least these scores."""
         rules, reads, has_after_turn = self.referee.rules, self.reads, self.referee.after_turn is not None
         scores = max(scores, scores_needed(rules), GAPS if "lead" in reads else NO_SCORES)
         if has_after_turn or "score" in reads:
@@ -100,7 +100,7 @@ class Lineup:
         if has_after_turn or "waiting" in reads:  # these see the queue, so it matters where a lap begins
             laps = max(laps, 1)
         if "lap" in reads and not rules.laps:
-            laps = lap_horizon
+            laps = ALL_LAPS
         if self.best:
             return Detail(max(scores, self.best.detail.scores), max(laps, self.best.detail.laps))
         return Detail(scores, laps)
@@ -126,9 +126,9 @@ class Lineup:
     def _solved_plays(self, best: BestPlans, tables: Array) -> Array:
         forget(self.referee.rules, best.detail, tables)
         found = best.tables.find(tables)
-        if (found == NOT_FOUND).any():
-            raise InputError("best-win has no play at a table that these strategies cannot reach. Use sharp instead.")
         solved = best.play_at[found]
+        if (found == NOT_FOUND).any() or (solved < 0).any():
+            raise InputError("best-win has no play at a table that these strategies cannot reach. Use sharp instead.")
         with self.lock:
             for each in np.unique(solved[self._number_of_solved[solved] == NOT_FOUND]).tolist():
                 self._number_of_solved[each] = self._number(best.plays[each])

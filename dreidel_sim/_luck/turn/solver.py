@@ -13,11 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array, inner, lean, signed, unsigned
-from ..chain import evaluate, new_matrix, visits
+from ..._output.errors import Unsolvable
+from ..chain import Room, evaluate, new_room, visits
 from .graph import BANKED, NO_CEILING, Graph, TurnArrays, kept_with_graph
 
 TOLERANCE = 1e-10  # values this close are equal
-_MOST_IMPROVEMENTS = 1000  # ties within TOLERANCE could otherwise chase each other for ever
+_TIE_BREAKING_ROUNDS = 100  # of policy iteration; ties within the tolerance could chase each other for ever
+_UNSETTLED = "The best play of this turn could not be found: its values do not settle."
 
 
 class SolvedTurn(NamedTuple):
@@ -87,23 +89,24 @@ class Workspace(NamedTuple):
     picks: Array  # [choice]: the option taken
     values: Array  # [node, goal]; the caller fills in the endings
     no_rewards: Array
-    matrix: Array
+    room: Room
+    tolerance: float
 
 
-def new_workspace(turn: TurnArrays, weights: Array) -> Workspace:
+def new_workspace(turn: TurnArrays, weights: Array, tolerance: float = TOLERANCE) -> Workspace:
     nodes = len(turn.choice_of)
     picks = np.zeros(len(turn.winnings), np.int32)
-    return Workspace(weights, picks, np.zeros((nodes, 2)), np.zeros((nodes, 2)), new_matrix())
+    return Workspace(weights, picks, np.zeros((nodes, 2)), np.zeros((nodes, 2)), new_room(turn.chain), tolerance)
 
 
 @inner
-def is_better(values: Array, node: int, other: int) -> bool:
+def is_better(values: Array, node: int, other: int, tolerance: float = TOLERANCE, breaks_ties: bool = True) -> bool:
     """Whether `node` beats `other` on the first goal, or ties on that and beats it on the second."""
     gain = values[unsigned(node), 0] - values[unsigned(other), 0]
-    tolerance = TOLERANCE + 1e-14 * abs(values[unsigned(other), 0])  # the rounding of a large value
-    return bool(
-        gain > tolerance or (gain >= -tolerance and values[unsigned(node), 1] - values[unsigned(other), 1] > TOLERANCE)
-    )
+    tolerance += 1e-14 * abs(values[unsigned(other), 0])  # the rounding of a large value
+    if breaks_ties and abs(gain) <= tolerance:
+        return bool(values[unsigned(node), 1] - values[unsigned(other), 1] > TOLERANCE)
+    return bool(gain > tolerance)
 
 
 @lean
@@ -132,9 +135,9 @@ def play_best(turn: TurnArrays, start: int, stop: int, ceiling: int, work: Works
                     goal += chance * values[target, 0]
                     tie_break += chance * values[target, 1]
             values[unsigned(node), 0], values[unsigned(node), 1] = goal, tie_break
-        for _ in range(_MOST_IMPROVEMENTS):
+        for rounds in range(10 * (_TIE_BREAKING_ROUNDS + high - low)):
             if loops:
-                evaluate(chain, weights, low, high, work.no_rewards, values, work.matrix)
+                evaluate(chain, weights, low, high, work.no_rewards, values, work.room)
             improved = False
             for node in range(low, high):
                 choice = turn.choice_of[unsigned(node)]
@@ -144,9 +147,8 @@ def play_best(turn: TurnArrays, start: int, stop: int, ceiling: int, work: Works
                 before = best = signed(picks[unsigned(choice)])
                 if turn.winnings[unsigned(choice)] < ceiling:
                     for move in range(chain.first[unsigned(node + 1)] - first):
-                        if is_better(
-                            values, chain.targets[unsigned(first + move)], chain.targets[unsigned(first + best)]
-                        ):
+                        option, rival = chain.targets[unsigned(first + move)], chain.targets[unsigned(first + best)]
+                        if is_better(values, option, rival, work.tolerance, rounds < _TIE_BREAKING_ROUNDS):
                             best = move
                 weights[unsigned(weight_at + before)], weights[unsigned(weight_at + best)] = 0, 1
                 picks[unsigned(choice)] = best
@@ -156,6 +158,8 @@ def play_best(turn: TurnArrays, start: int, stop: int, ceiling: int, work: Works
                     values[unsigned(node), 0], values[unsigned(node), 1] = values[target, 0], values[target, 1]
             if not (loops and improved):
                 break
+        else:
+            raise Unsolvable(_UNSETTLED)
 
 
 class BestTurn(NamedTuple):

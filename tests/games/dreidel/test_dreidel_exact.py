@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from support import assert_agree, assert_distributions_agree, run
 
 import dreidel_sim as ds
-from dreidel_sim._luck.solvers.exact import solve_game
+from dreidel_sim._luck.solvers.exact import GameSolver
 from dreidel_sim._luck.table.lineup import Lineup
 
 turn_rules = st.fixed_dictionaries(
@@ -79,7 +79,7 @@ def deviating_share(match, seat, rival):
     """What this seat wins by playing as the rival does, while the others keep their best-win plans."""
     seats = list(match.lineup.seats)
     seats[seat] = rival
-    return solve_game(Lineup(match.referee, seats, match.lineup.best), False).values["win_share", seat + 1]
+    return GameSolver(Lineup(match.referee, seats, match.lineup.best)).solve(False).values["win_share", seat + 1]
 
 
 def test_an_equilibrium_reports_what_deviating_could_gain():
