@@ -39,7 +39,7 @@ def solve(tmp_path, monkeypatch):
     monkeypatch.setattr(Search, "explore", lambda *arguments: explored.append(1) or explore(*arguments))
 
     def solve(source=SOURCE, strategy="best-ev", **rules):
-        monkeypatch.setattr("dreidel_sim._luck.designer._explored_before", {})
+        monkeypatch.setattr("dreidel_sim._luck.designed._explored_before", {})
         explored.clear()
         (tmp_path / "mine.py").write_text(source)
         result = ds.solve(ds.load(f"{tmp_path}/mine.py:game")(**rules), strategy.replace("mine", f"{tmp_path}/mine"))
@@ -100,7 +100,7 @@ def test_a_wide_turn_is_refused_long_before_its_positions_are_all_found(monkeypa
 )
 def test_a_turn_that_is_too_large_is_simulated_all_the_same(game, strategies, n, monkeypatch):
     exact = ds.solve(game, strategies)
-    monkeypatch.setattr("dreidel_sim._luck.designer._explored_before", {})
+    monkeypatch.setattr("dreidel_sim._luck.designed._explored_before", {})
     monkeypatch.setattr("dreidel_sim._luck.turn.size.MAX_POSITIONS", 3)
     simulated = ds.simulate(game, strategies, n=n, seed=1)
 

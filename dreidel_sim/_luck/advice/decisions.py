@@ -10,7 +10,7 @@ from ..._output.errors import InputError
 from ..._output.words import rule_text
 from ..base import LuckRules, TableGameRules
 from ..turn.function import MAX_AMOUNT
-from ..turn.graph import BANKED, BUST, Graph, kept_with_graph
+from ..turn.graph import BANKED, BUST, NOT_ONE, Graph, kept_with_graph
 from ..turn.positions import Position, exact
 from .fields import is_typed_as, read_field, shown
 from .reach import reachable_openings
@@ -26,7 +26,7 @@ def bank_or_go_on(graph: Graph) -> dict[int, Position]:
     moves = graph.chain.first[graph.choice_nodes][choices] + np.arange(len(choices)) - graph.options_at[choices]
     nodes = graph.chain.targets[moves]
     endings = graph.arrays.ending_of[nodes]
-    goes_on = endings < 0
+    goes_on = endings == NOT_ONE
     banks = ~goes_on & (graph.endings[endings, BUST] == 0)
 
     positions: dict[int, Any] = {node: graph.position_at(node) for node in np.unique(nodes[goes_on]).tolist()}

@@ -21,6 +21,7 @@ from .positions import ExactMap, Position
 POSITION, CHOICE, ENDING = range(3)
 BANKED, BUST, LOST, PLAYER_KEPT, TABLE_KEPT = range(5)  # the columns of an array of endings
 NOT_ASKED = -(2**31)  # as the winnings of a choice that offers no `Turn`. It is below every floor and ceiling
+NOT_ONE = -1  # as the number of a node among the choices or the endings
 NO_FLOOR, NO_CEILING = -MAX_AMOUNT - 1, MAX_AMOUNT + 1
 
 
@@ -41,8 +42,8 @@ class TurnArrays(NamedTuple):
     """What compiled code needs of one graph, or of several joined."""
 
     chain: Chain
-    choice_of: Array  # [node]: its number among the choices, or -1
-    ending_of: Array  # [node]: its number among the endings, or -1
+    choice_of: Array  # [node]: its number among the choices, or NOT_ONE
+    ending_of: Array  # [node]: its number among the endings, or NOT_ONE
     winnings: Array  # [choice]
 
 
@@ -69,8 +70,8 @@ class Graph:
         self.arrays = TurnArrays(self.chain, choice_of, ending_of, self.winnings)
 
     def _places(self, nodes: Array) -> Array:
-        """Each node's place in this list, or -1."""
-        places = np.full(self.size, -1, np.int32)
+        """Each node's place in this list, or NOT_ONE."""
+        places = np.full(self.size, NOT_ONE, np.int32)
         places[nodes] = np.arange(len(nodes))
         return places
 
@@ -113,13 +114,13 @@ class Graph:
     @cached_property
     def node_of(self) -> Mapping[Position, int]:
         """Every position from which a draw is made."""
-        nodes = np.flatnonzero((self.arrays.choice_of < 0) & (self.arrays.ending_of < 0))
+        nodes = np.flatnonzero((self.arrays.choice_of == NOT_ONE) & (self.arrays.ending_of == NOT_ONE))
         return ExactMap((self.position_at(node), node) for node in nodes.tolist())
 
     def offer(self, choice: int) -> Offer:
         """Its options are in the order of the choice's."""
         nodes = self.options(choice).tolist()
-        endings = tuple(self.ending(number) for number in self.arrays.ending_of[nodes].tolist() if number >= 0)
+        endings = tuple(self.ending(number) for number in self.arrays.ending_of[nodes].tolist() if number != NOT_ONE)
         ways_on = tuple(map(self.position_at, nodes[len(endings) :]))
         return Offer(endings, ways_on, self.position_at(self.choice_nodes[choice]), *self.lists.get(choice, ()))
 
@@ -210,9 +211,9 @@ def join(graphs: Sequence[Graph]) -> Joined:
     endings_at = offsets([len(graph.endings) for graph in graphs])
 
     def shifted(parts: Sequence[Array], starts: Array) -> Array:
-        """The parts end to end, each raised by its start. A -1 stays as it is."""
+        """The parts end to end, each raised by its start. NOT_ONE stays as it is."""
         return np.concatenate(
-            [np.where(part < 0, part, part + start) for part, start in zip(parts, starts, strict=False)]
+            [np.where(part == NOT_ONE, part, part + start) for part, start in zip(parts, starts, strict=False)]
         )
 
     chain = Chain(
