@@ -27,13 +27,13 @@ def notes_on_play(strategies: Sequence[Strategy], turn: TurnRules, graphs: Seque
         notes.append(f"The rules never offer a choice between banking and going on{where}, so {_never(asked)}.")
     if pickers and not any(graph.lists for graph in graphs):
         notes.append(f"The rules never offer a list to pick from{where}, so the pick of {_never(pickers)}.")
-    helped = [each for each in asked if each not in pickers] if has_picks else []
-    if helped:
+    is_helped = has_picks and any(each not in pickers for each in asked)
+    if is_helped:
         notes.append(
-            f"Where the rules offer several picks, best-ev made them for {listing(each.label for each in helped)}. "
+            "Where the rules offer several picks, best-ev made them for any strategy that only says when to bank. "
             "To make them yourself, use ds.Player(bank=..., pick=...)."
         )
-    if turn.kept_names and (helped or any(isinstance(banking_of(each), BestEv) for each in strategies)):
+    if turn.kept_names and (is_helped or any(isinstance(banking_of(each), BestEv) for each in strategies)):
         notes.append(f"best-ev minds this turn alone, so it puts no value on how it leaves {listing(turn.kept_names)}.")
     return notes
 
