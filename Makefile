@@ -3,7 +3,7 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 FLOORS := .venv/floors
 
-.PHONY: report test lint floors lab docs results bench
+.PHONY: report test lint browser floors lab docs results bench
 
 report: .venv/installed  ## the balance report, in results/report/index.html
 	$(BIN)/dreidel-sim report --out results/report
@@ -19,7 +19,10 @@ lint: .venv/installed-test
 	$(BIN)/lint-imports
 	$(DENO) lint
 	$(DENO) fmt --check
-	$(DENO) check dreidel_sim
+	$(DENO) check dreidel_sim tests/play
+
+browser: .venv/installed-test .venv/installed-browser  ## play on the page in Chromium, which must be installed
+	$(BIN)/pytest tests/browser
 
 # Between them, these tests call every library. Unoptimised kernels compile sooner.
 floors: $(FLOORS)/installed  ## try the oldest libraries that are allowed; needs Python 3.11

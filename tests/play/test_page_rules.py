@@ -134,18 +134,27 @@ def wander(turn: Spot, dice, start):
     return [turn._replace(winnings=turn.winnings + high, heat=1), turn._replace(winnings=turn.winnings + low)]
 
 
-class Watching(NamedTuple):
+class Trailing(NamedTuple):
+    winnings: int = 0
+    lead: int = 0
+
+
+def catch_up(turn: Trailing, dice):
+    if dice.roll(3 + (turn.lead < 0)) == 1:
+        return ds.Bust()
+    return turn._replace(winnings=turn.winnings + 2) if turn.winnings < 2 else ds.Bank(turn.winnings + 2)
+
+
+class Scored(NamedTuple):
     winnings: int = 0
     score: int = 0
-    lead: int = 0
     round: int = 1
 
 
-def watch(turn: Watching, dice):
-    roll = dice.roll(3 + (turn.lead < 0))
-    if roll == 1:
+def halve(turn: Scored, dice):
+    if dice.roll(3) == 1:
         return ds.Bust(keep=-(turn.score // 2) if turn.round == 1 else 0)
-    return turn._replace(winnings=turn.winnings + 2) if turn.winnings < 2 else ds.Bank(turn.winnings + 2)
+    return turn._replace(winnings=turn.winnings + 1) if turn.winnings < 2 else ds.Bank(4)
 
 
 def moody(turn):
@@ -157,7 +166,7 @@ def last_pick(turn, picks):
 
 
 def random_table(rng):
-    has_pot, players = rng.random() < 0.7, rng.randint(2, 4)
+    has_pot, players = rng.random() < 0.8, rng.randint(2, 4)
     ending = rng.choice([{}, {}, {"equal_turns": True}, {"last_turn": True}])
     rules = {
         "players": players,
@@ -177,13 +186,13 @@ def random_table(rng):
         rules["laps"] = 2
     if has_pot:
         return ds.push_your_luck(player_keeps=("token",), table_keeps=("heat",), **rules)(wander)
-    return ds.push_your_luck(**rules)(watch)
+    return ds.push_your_luck(**rules)(rng.choice([catch_up, halve]))
 
 
 def test_random_tables_play_alike(tmp_path):
     rng = random.Random(1)
     cases = [(random_table(rng), ["wavering:2", "chaser:1"]) for _ in range(40)]
-    assert_luck_agrees(cases, tmp_path, logs=4)
+    assert_luck_agrees(cases, tmp_path, logs=2)
 
 
 def test_every_kind_of_bot_plays_as_it_does_in_python(tmp_path):
@@ -201,9 +210,9 @@ def test_every_kind_of_bot_plays_as_it_does_in_python(tmp_path):
 
 def test_the_dreidel_a_variant_and_farkle_play_alike(tmp_path):
     cases = [
-        (ds.Dreidel(ante=2, faces="1/2/2/1"), ["threshold:4/3/2"]),
-        (ds.load(EXAMPLES / "second_draft.toml").with_rules(pot=6), ["chaser:2"]),
-        (ds.load(f"{EXAMPLES / 'farkle.py'}:farkle").with_rules(target=600, limit=700), ["best-ev"]),
+        (ds.Dreidel(ante=1, faces="1/2/2/1"), ["threshold:4/3/2"]),
+        (ds.load(EXAMPLES / "second_draft.toml").with_rules(pot=3), ["chaser:2"]),
+        (ds.load(f"{EXAMPLES / 'farkle.py'}:farkle").with_rules(target=400, limit=450, to_open=200), ["best-ev"]),
     ]
     assert_luck_agrees(cases, tmp_path, logs=3)
 
