@@ -7,6 +7,7 @@ from .._core.strategies import Strategies
 from .._output.errors import InputError
 from .._output.files import PathLike, check_folder, write_files
 from .._output.interface import flag
+from .._output.progress import note
 from .._play.box import Playable, Unshippable
 from .._play.page import PlayPage
 from .games import GameLike, find_game
@@ -64,8 +65,11 @@ def _refusal(game: Game, reason: Unshippable, file: Path | None) -> InputError:
     return InputError(f"{game.name} cannot be played on a page: {reason}\n{instead}")
 
 
-def _handout(game: Game, original: Game) -> str:
+def _handout(game: Game, original: Game) -> str | None:
     from .report import report  # late, as it loads the libraries for charts
 
-    # With a fixed seed, the same game always gives the same page.
-    return report(game, against=original, seed=1)._repr_html_()
+    try:
+        return report(game, against=original, seed=1)._repr_html_()  # one seed, so that one game gives one page
+    except InputError as error:
+        note(f"the page has the rules card but no handout. {error}")
+        return None

@@ -88,11 +88,13 @@ export class App {
     addEventListener("storage", (event) => {
       if (event.key !== key) return;
       this.evening = this.#stored() ?? this.evening;
+      this.#stopwatch.restart();
       this.#draw();
     });
     document.addEventListener("visibilitychange", () => this.#awaitBot());
     document.addEventListener("close", () => this.#awaitBot(), true);
     document.addEventListener("keydown", pressShortcut);
+    byId("sheet").addEventListener("click", followLink);
     this.save();
     this.#draw();
   }
@@ -249,6 +251,7 @@ export class App {
     const template = /** @type {HTMLTemplateElement} */ (byId(name === "rules" ? `rules-${seats.length}` : name));
     byId("sheet-body").replaceChildren(template.content.cloneNode(true));
     /** @type {HTMLDialogElement} */ (byId("sheet")).showModal();
+    byId("sheet-body").scrollTop = 0;
   }
 
   get log() {
@@ -269,6 +272,17 @@ export class App {
     h("a", { href: URL.createObjectURL(files[0]), download: name }).click();
     byId("sent").textContent = `Saved as ${name}. Please send it to the designer.`;
   }
+}
+
+/**
+ * The handout's links lead to its own sections. In a notebook, the browser would load the notebook in their place.
+ * @param {Event} event
+ */
+function followLink(event) {
+  const link = /** @type {Element} */ (event.target).closest("a");
+  if (!link) return;
+  event.preventDefault();
+  document.getElementById(decodeURIComponent(link.hash.slice(1)))?.scrollIntoView();
 }
 
 /** @param {KeyboardEvent} event */

@@ -76,11 +76,11 @@ def saved_log(page, folder):
 
 
 def test_an_evening_of_dreidel(phone, tmp_path):
-    file = ds.play(ds.Dreidel(ante=2), "best-ev").save(tmp_path / "game.html")
+    file = ds.play(ds.Dreidel(ante=3), "best-ev").save(tmp_path / "game.html")
     page = open_page(phone, file)
-    page.get_by_role("radio", name="3", exact=True).check()
     page.get_by_label("Seat 1: name").fill(NAME)
-    page.get_by_label("Seat 2: person or bot").select_option("")
+    for seat in (2, 3):
+        page.get_by_label(f"Seat {seat}: person or bot").select_option("")
     page.get_by_label("Seat 2: name").fill(f" {NAME.upper()}.")
     press(page, "Start the game")
     expect(page.get_by_role("alert")).to_contain_text("Two players are called")
@@ -95,7 +95,7 @@ def test_an_evening_of_dreidel(phone, tmp_path):
     expect(page.locator(".stage.bust")).to_contain_text("Bust!")
     expect(page.locator(".scores li").first).to_have_text(f"{NAME}3")
     press(page, "Rules")
-    expect(page.get_by_role("dialog")).to_contain_text("3 players")
+    expect(page.get_by_role("dialog")).to_contain_text("4 players")
     press(page, "Close", "Menu")
     page.get_by_role("radio", name="the screen").check()
     press(page, "← Back to the game")
@@ -112,9 +112,9 @@ def test_an_evening_of_dreidel(phone, tmp_path):
         "table",
     ]
     assert float(rows[0]["seconds"]) > 0
-    assert (rows[2]["bot"], rows[2]["seconds"], rows[-1]["notes"]) == ("best-ev", "", f"'{NOTE}")
+    assert (rows[3]["bot"], rows[3]["seconds"], rows[-1]["notes"]) == ("best-ev", "", f"'{NOTE}")
     assert [(row["player"], row["fun"]) for row in rows if row["fun"]] == [("Ben", "4")]
-    evening = ds.playtest(ds.Dreidel(ante=2), path)
+    evening = ds.playtest(ds.Dreidel(ante=3), path)
     assert (evening.games, len(evening.problems)) == (1, 0)
 
 
@@ -130,7 +130,9 @@ def test_farkle_with_picks_by_keyboard_and_with_motion(phone, tmp_path):
     press(page, "Bank 250", "Menu")
     page.get_by_role("radio", name="the screen").check()
     press(page, "← Back to the game")
-    while not page.wait_for_selector(".ending, main:not(.busy) .controls button").evaluate("each => each.matches('.ending')"):
+    while not page.wait_for_selector(".ending, main:not(.busy) .controls button").evaluate(
+        "each => each.matches('.ending')"
+    ):
         page.locator(".controls > button, .ways button").first.click()
     path, rows = saved_log(page, tmp_path)
     assert (rows[0]["rolls"], rows[0]["picks"]) == ("'1 2 3 4 5 6 | 1 2 3 4 5", "1 2")
@@ -146,11 +148,11 @@ def test_trips_and_traps_with_real_dice_and_in_two_tabs(phone, tmp_path):
     for roll in ("7", "12", "00", "50", "13", "99"):
         page.keyboard.type(f"{roll}\n")
     expect(page.get_by_role("heading", level=1)).to_contain_text("Player 1\u2069 to play")
-    for roll in ("8", "60"):
+    for roll in ("8", "60", "7", "9"):
         page.keyboard.type(f"{roll}\n")
     expect(other.get_by_role("heading", level=1)).to_contain_text("Player 1\u2069 wins!")
     path, rows = saved_log(page, tmp_path)
-    assert [row["roll"] for row in rows] == ["7", "12", "100", "50", "13", "99", "8", "60"]
+    assert [row["roll"] for row in rows] == ["7", "12", "100", "50", "13", "99", "8", "60", "7", "9"]
     evening = ds.playtest(ds.Traps(markers=2), path)
     assert (evening.results.winner.tolist(), len(evening.problems)) == (["Player 1"], 0)
 

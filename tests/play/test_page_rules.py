@@ -4,6 +4,7 @@ import json
 import os
 import random
 import subprocess
+from functools import cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,9 @@ from dreidel_sim._games.hells import rules as hells
 from dreidel_sim._games.traps import rules as traps
 from dreidel_sim._luck.turn.dice import TypedDice
 from dreidel_sim._play.page import page_data
+from dreidel_sim._playtest.reading.games import TableSize, read_games
+from dreidel_sim._playtest.reading.header import LogFile
+from dreidel_sim._playtest.rules_cell import as_played
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -37,19 +41,15 @@ def play_in_javascript(kind, cases, games=4):
 
 
 def assert_log_passes(game, result, folder):
-    log = folder / "log.csv"
+    """By the part of `playtest` that reads a log and checks its rules. The model that follows would take seconds."""
+    log, check = folder / "log.csv", game.log_check()
     log.write_bytes(result["log"].encode())
-    evening = ds.playtest(game, log)
-    assert evening.problems.empty, evening.problems.message.tolist()
-    assert evening.games == len(result["games"])
-    assert not evening.results.unchecked_rows.any()
-    return evening
-
-
-def assert_same_winners(evening, result):
-    for named, played in zip(evening.results.winner, result["games"], strict=True):
-        for seat, player in enumerate(played["seats"]):
-            assert (player["name"] in named) == (seat in played["end"]["winners"]), (named, played["seats"])
+    logged, _ = read_games([LogFile(log, log.name, None, None)], check.reader(), TableSize(check.sizes, None, False))
+    replays = check.replay_all(cache(partial(as_played, game, typed=())), logged)
+    for replay, played in zip(replays, result["games"], strict=True):
+        assert (replay.problems, replay.unchecked, replay.over) == ([], 0, True)
+        assert list(replay.scores) == played["end"].get("scores", [])
+        assert all(name == played["seats"][seat]["name"] for seat, name in replay.seats.items())
 
 
 # Push-your-luck games
@@ -102,15 +102,14 @@ def chances_in_python(lineup, table, offer):
     return play.weights()[len(graph.chances) :][graph.options_at[choice] : graph.options_at[choice + 1]].tolist()
 
 
-def assert_luck_agrees(cases, folder, logs):
-    for number, ((game, bots), result) in enumerate(zip(cases, play_in_javascript("luck", cases), strict=True)):
+def assert_luck_agrees(cases, folder):
+    for (game, bots), result in zip(cases, play_in_javascript("luck", cases), strict=True):
         for players, games in groupby(result["games"], key=lambda played: len(played["seats"])):
             table = game.with_rules(players=players)
             lineups = [table.bind(bot).lineup for bot in bots]
             for played in games:
                 follow_luck(table, played, lineups)
-        if number < logs:
-            assert_same_winners(assert_log_passes(game, result, folder), result)
+        assert_log_passes(game, result, folder)
 
 
 class Spot(NamedTuple):
@@ -192,7 +191,7 @@ def random_table(rng):
 def test_random_tables_play_alike(tmp_path):
     rng = random.Random(1)
     cases = [(random_table(rng), ["wavering:2", "chaser:1"]) for _ in range(40)]
-    assert_luck_agrees(cases, tmp_path, logs=2)
+    assert_luck_agrees(cases, tmp_path)
 
 
 def test_every_kind_of_bot_plays_as_it_does_in_python(tmp_path):
@@ -205,16 +204,19 @@ def test_every_kind_of_bot_plays_as_it_does_in_python(tmp_path):
         (ds.Dreidel(players=3, pot=3, refill="turn", laps=2, order="leader-first", head_start="0/0/1"), ["best-win"]),
         (ds.Dreidel(players=2, pot=4, order="snake", head_start="1/0"), ["best-win"]),
     ]
-    assert_luck_agrees(cases, tmp_path, logs=1)
+    assert_luck_agrees(cases, tmp_path)
 
 
 def test_the_dreidel_a_variant_and_farkle_play_alike(tmp_path):
     cases = [
-        (ds.Dreidel(ante=1, faces="1/2/2/1"), ["threshold:4/3/2"]),
         (ds.load(EXAMPLES / "second_draft.toml").with_rules(pot=3), ["chaser:2"]),
         (ds.load(f"{EXAMPLES / 'farkle.py'}:farkle").with_rules(target=400, limit=450, to_open=200), ["best-ev"]),
+        (ds.Dreidel(ante=1, faces="1/2/2/1"), ["threshold:4/3/2"]),
     ]
-    assert_luck_agrees(cases, tmp_path, logs=3)
+    assert_luck_agrees(cases, tmp_path)
+    evening = ds.playtest(cases[-1][0], tmp_path / "log.csv")
+    assert (evening.games, len(evening.problems)) == (4, 0)
+    assert '=HYPERLINK("x")\nToo long, "really"' in evening.opinions.notes.tolist()
 
 
 # The two small games
@@ -244,8 +246,8 @@ def test_trips_and_traps_plays_alike(tmp_path):
                 assert (after["seat"], after["over"], after["markers"]) == (seats.seat, seats.over, list(seats.markers))
                 assert (after["trip"], after["trap"]) == (table.trip, table.trap)
             assert played["end"]["winners"] == [seat for seat in [traps.winner(rules, seats)] if seat is not None]
-    for game, result in list(zip(games, results, strict=True))[:2]:
-        assert_same_winners(assert_log_passes(game, result, tmp_path), result)
+        assert_log_passes(game, result, tmp_path)
+    assert ds.playtest(game, tmp_path / "log.csv").problems.empty
 
 
 def highest(view):
@@ -286,5 +288,5 @@ def test_hells_plays_alike(tmp_path):
                 assert after["answer"] == hells.show_answer(heard[-1][1])
                 assert after["over"] == hells.is_over(game, len(heard), guess == secret)
             assert played["end"]["winners"] == [0 if hells.guesser_wins(game, len(heard), guess == secret) else 1]
-    for game, result in list(zip(games, results, strict=True))[:2]:
         assert_log_passes(game, result, tmp_path)
+    assert ds.playtest(game, tmp_path / "log.csv").problems.empty
