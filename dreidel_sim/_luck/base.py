@@ -12,6 +12,7 @@ from .table.referee import Referee
 from .turn.explorer import TurnRules
 from .turn.function import Words
 from .turn.graph import Graph
+from .turn.size import TurnTooLarge
 
 _LARGE_TURN = 20_000  # moves; Pig has 800, and Farkle over 200,000
 
@@ -59,9 +60,16 @@ class LuckRules(Game):
         return self.turn_rules.graph(self.turn_rules.opening(self.full_pot))
 
     @property
+    def can_be_explored(self) -> bool:
+        try:
+            return self.first_graph is not None
+        except TurnTooLarge:
+            return False
+
+    @property
     def has_large_turn(self) -> bool:
         """Whether it takes seconds to explore the turn, or to make a plan for every score."""
-        return len(self.first_graph.chain.targets) > _LARGE_TURN
+        return not self.can_be_explored or len(self.first_graph.chain.targets) > _LARGE_TURN
 
     @property
     def has_pot(self) -> bool:

@@ -82,7 +82,7 @@ TENSION = Scale(
     "Tension",
     "the share of games that are settled before their last turn",
     "%",
-    (Grade("Tense", "good", DEAD_ENDINGS_BOUND), Grade("Fades", "warn", 0.5), Grade("Dull", "bad")),
+    (Grade("Tense", "good", DEAD_ENDINGS_BOUND), Grade("Fades", "warn", 0.55), Grade("Dull", "bad")),
 )
 HOPELESS = Scale(
     "Left out",

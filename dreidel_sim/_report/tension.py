@@ -31,10 +31,13 @@ class Tension(NamedTuple):
 
 
 def tension_rate(runs: Runs[Any], metric: Metric, scale: Scale | None = None) -> Fact:
-    """A rough figure is far quicker than a fine one, so it is refined only where it leaves the word in doubt."""
+    """A rough figure is far quicker than a fine one, so it is refined only where it leaves the word in doubt.
+
+    A game that is played in plain Python has no time even for that.
+    """
     for among in _ROUGH, _FINE:
         rate = fact(runs.measure(runs.game, requested=(metric.name,), among=among), metric.name)
-        if scale is None or scale.can_call(rate):
+        if scale is None or scale.can_call(rate) or not runs.game.bind(runs.strategies).compiled:
             break
     return rate
 

@@ -107,9 +107,8 @@ class Cell(NamedTuple):
         trials = match.default_trials * self.budget.trials
         if self.budget.draw_cost is None:
             return max(1, int(trials))
-        if match.compiled:
-            pilot = simulate_match(match, _PILOT_TRIALS, settings.seed, settings.threads, stream=_PILOT_STREAM)
-            trials = min(trials, self.budget.steps / (self.budget.draw_cost(self.game) * draws_in_a_trial(pilot)))
+        pilot = simulate_match(match, _PILOT_TRIALS, settings.seed, settings.threads, stream=_PILOT_STREAM)
+        trials = min(trials, self.budget.steps / (self.budget.draw_cost(self.game) * draws_in_a_trial(pilot)))
         return max(_PILOT_TRIALS, int(float(f"{trials:.2g}")))
 
     def _precision(self, settings: Settings) -> dict[MetricKey, float]:

@@ -274,8 +274,8 @@ def no_choice(turn: Turn, dice):
 def test_a_push_your_luck_game_is_reported_in_its_own_words(tmp_path, name):
     (tmp_path / "pig.py").write_text(PIG)
     page = make(tmp_path / "out", f"{tmp_path / 'pig.py'}:{name}")
-    target = ", and always bank to reach the target of 30" if name == "pig" else ""
-    assert verdicts(page)[0]["Stop"].startswith(f"Bank at 20 beans{target}. That earns 8.14 beans")
+    target = " Bank sooner if that reaches the target of 30." if name == "pig" else ""
+    assert verdicts(page)[0]["Stop"] == f"Bank at 20 beans. That earns 8.14 beans a turn.{target}"
     assert "cannot be answered" not in page and "throws at 6 seconds each" in page
     assert not re.search(r"(?i)\b(gelt|spins?|rolls?|pot|aside|shin)\b", in_sight(page))
 

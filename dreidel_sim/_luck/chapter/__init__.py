@@ -18,11 +18,17 @@ from .stop import TURN_MILLIONS, card, stop
 
 _STOP_TITLE = "When should I stop?"
 _CARD_TITLE = "The stop card"
-_NANOSECONDS = 5  # for a spin or roll, on the kernel's slower path
+_NANOSECONDS = 5  # for a spin or roll
+_NANOSECONDS_IN_PYTHON = 600  # it takes several times this, but a report on fewer games would say too little
 _REFUSED = {
     "best-win": "The report tries dozens of variants, and best-win fits few of them. Leave it out: "
     "the section on skill measures a player for the win anyway."
 }
+
+
+def _draw_cost(game: LuckRules) -> float:
+    has_house_rule = isinstance(game, TableGameRules) and game.after_turn
+    return _NANOSECONDS_IN_PYTHON if has_house_rule else _NANOSECONDS
 
 
 def luck_chapter(
@@ -30,7 +36,7 @@ def luck_chapter(
 ) -> Chapter:
     """`own_questions` are those that only this game can ask. Its draws come in sets of `draws_at_once`."""
     questions: dict[str, Question]
-    setup = Setup(draw_cost=lambda _game: _NANOSECONDS, players=usual_players, refused=_REFUSED)
+    setup = Setup(draw_cost=_draw_cost, players=usual_players, refused=_REFUSED)
     if isinstance(game, TableGameRules):
         setup = replace(setup, resets={"head_start": None})
         questions = {

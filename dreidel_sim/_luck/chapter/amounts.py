@@ -14,19 +14,30 @@ from ..base import LuckRules
 
 _AMOUNTS_TRIED = 16  # at first; the search then closes in on the best
 _MOST_ASIDE = 9
+_MOST_AMOUNT = 10_000
 _AIM = 1.4  # with nothing aside, the usual players aim at this many times what best play earns
 
 
 def usual_players(runs: Runs[LuckRules]) -> str:
     """People waver around an amount, and aim lower as an aside pile grows. Here they aim at what suits the turn."""
     turn = runs.game.turn()
-    if not _amounts(turn):
+    if not offers_banking(turn):
         return "best-ev"
     sizes = _aside_sizes(turn)
     if sizes == 1:
         return f"wavering:{best_amount(by_amount(runs))}"
     aim = max(1, round(_AIM * runs.measure(turn, "best-ev").estimate("banked").value))
     return "wavering:" + "/".join(str(math.ceil(aim * (sizes - aside) / sizes)) for aside in range(sizes))
+
+
+def sound_player(runs: Runs[LuckRules]) -> str:
+    """One who plays each turn for the most that it can earn, as nearly as that can be worked out."""
+    return "best-ev" if runs.game.can_be_explored else f"threshold:{best_amount(by_amount(runs))}"
+
+
+def offers_banking(game: LuckRules) -> bool:
+    """Whether a player is ever asked to bank or go on."""
+    return bool(_amounts(game))
 
 
 def by_amount(runs: Runs[LuckRules]) -> dict[int, Measurement]:
@@ -36,12 +47,13 @@ def by_amount(runs: Runs[LuckRules]) -> dict[int, Measurement]:
     if not amounts:
         return {}
     amounts.append(amounts[-1] + 1)  # which is never to bank by choice
+    among = 1 if turn.can_be_explored else _AMOUNTS_TRIED / 2  # such a turn is played slowly, and never solved
     tried: set[int] = set()
     places = {round(place) - 1 for place in np.geomspace(1, len(amounts), _AMOUNTS_TRIED)}
     while places:
         for place in places:
             with suppress(InputError):  # some amounts make a turn endless
-                results[amounts[place]] = runs.measure(turn, f"threshold:{amounts[place]}")
+                results[amounts[place]] = runs.measure(turn, f"threshold:{amounts[place]}", among=among)
         if not results:
             raise InputError("Every amount to bank at makes this turn endless.")
         tried |= places
@@ -58,14 +70,17 @@ def best_amount(results: dict[int, Measurement]) -> int:
 
 
 def _amounts(turn: LuckRules) -> list[int]:
-    """The winnings at which a player can choose to bank."""
+    """The winnings at which a player can choose to bank. In a turn that is too large to explore, any might be."""
+    if not turn.can_be_explored:
+        limit = turn.rules["limit"]
+        return list(range(1, limit if type(limit) is int else _MOST_AMOUNT))
     graph = turn.first_graph
     return [amount for amount in np.unique(graph.winnings[graph.is_open]).tolist() if amount > 0]
 
 
 def _aside_sizes(turn: LuckRules) -> int:
     """How many sizes the aside pile can have when a player chooses. It is 1 unless that pile is a small count."""
-    if "aside" not in turn.turn_fields:
+    if "aside" not in turn.turn_fields or not turn.can_be_explored:
         return 1
     asides = {position.aside for position in turn.first_graph.asked if position is not None}
     if all(isinstance(aside, Integral) and 0 <= int(aside) <= _MOST_ASIDE for aside in asides):

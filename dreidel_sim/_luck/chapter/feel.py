@@ -30,11 +30,13 @@ _WORTH_SAYING = 0.005  # a share that is smaller stays out of the verdict
 
 class Feel(NamedTuple):
     as_played: Measurement
-    drama: Measurement  # with lead changes and comebacks
-    hopeless: Fact
+    drama: Measurement | None = None  # with lead changes and comebacks
+    hopeless: Fact | None = None
 
 
 def _measure(runs: Runs[Any]) -> Feel:
+    if not runs.game.can_be_explored:
+        return Feel(runs.as_played)
     drama = runs.measure(runs.game, requested=("comeback_rate", "lead_changes"), among=4)
     return Feel(runs.as_played, drama, tension_rate(runs, HOPELESS_RATE, HOPELESS))
 
@@ -46,6 +48,8 @@ def _judge_busts(result: Measurement) -> Judgement:
 
 def _judge_left_out(found: Feel) -> Judgement:
     empty = average(by_seat(found.as_played, "shutout_rate"))
+    if found.hopeless is None:
+        return Judgement(_EMPTY_HANDED, empty, f"{percent(empty)} of players bank nothing all game.")
     text = f"{percent(found.hopeless, 0)} of turns fall to a player with next to no chance"
     if empty.value >= _WORTH_SAYING:
         text += f", and {percent(empty)} of players bank nothing all game"
@@ -60,11 +64,13 @@ def _tell(found: Feel) -> Parts:
     idle = highest(by_seat(result, "no_turn_rate"))
     if idle.value >= _WORTH_SAYING:
         yield f"Seat {idle.seat} never gets a turn in {percent(idle)} of games."
-    yield (
-        f"The lead changes hands {number(fact(drama, 'lead_changes'), 1)} times a game, and first place is tied in "
-        f"{percent(fact(result, 'tie_rate'))} of games. In {percent(fact(drama, 'comeback_rate'))}, the winner once "
-        "trailed by a third of their final score or more."
-    )
+    yield f"First place is tied in {percent(fact(result, 'tie_rate'))} of games."
+    if drama:
+        yield (
+            f"The lead changes hands {number(fact(drama, 'lead_changes'), 1)} times a game. In "
+            f"{percent(fact(drama, 'comeback_rate'))} of games, the winner once trailed by a third of their final "
+            "score or more."
+        )
     names = {"shutout_rate": "Banks nothing", "no_turn_rate": "Never gets a turn", "forfeit_rate": "Forfeits"}
     columns = {words: by_seat(result, name) for name, words in names.items() if highest(by_seat(result, name)).value}
     if columns:

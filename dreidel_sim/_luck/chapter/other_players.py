@@ -3,12 +3,12 @@
 from ..._report.drafts import Players
 from ..._report.runs import Runs
 from ..base import LuckRules
-from .amounts import usual_players
+from .amounts import sound_player, usual_players
 
 
 def chasers(runs: Runs[LuckRules]) -> str:
     """They want the lead, and at least what a turn is worth."""
-    worth = runs.measure(runs.game.turn(), "best-ev").estimate("banked").value
+    worth = runs.measure(runs.game.turn(), sound_player(runs)).estimate("banked").value
     return f"chaser:{max(1, round(worth))}"
 
 

@@ -1,4 +1,4 @@
-"""Does skill matter? A mindless player, an ordinary one and a sharp one each sit among players of the stop card."""
+"""Does skill matter? A mindless player, an ordinary one and a sharp one each sit among sound players."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,27 +18,29 @@ from ..._report.runs import Runs
 from ..._report.words import percent, points
 from ..base import TableGameRules
 from ..mindless import MINDLESS
+from .amounts import offers_banking, sound_player
 
-_FIELD, _SHARP = "best-ev", "sharp:quick"
+_SHARP = "sharp:quick"
 _HABITS = dict(zip(MINDLESS, ("never banks", "banks at once"), strict=True))
+_LITTLE = Grade("Counts little", "bad")
 _AGAINST_EVEN = Scale(
     "Skill",
     "a mindless player's wins, against an even share",
     "%",
-    (Grade("Counts a lot", "good", 0.5), Grade("Counts", "good", MINDLESS_BOUND), Grade("Counts little", "bad")),
+    (Grade("Counts a lot", "good", 0.5), Grade("Counts", "good", MINDLESS_BOUND), _LITTLE),
 )
 _AGAINST_SHARP = Scale(
     "Skill",
-    "a mindless player's wins, against a sharp one's, where that earns a better word",
+    "where that counts little, a mindless player's wins against a sharp one's",
     "%",
-    (Grade("Counts a lot", "good", 0.5), Grade("Counts", "good", 0.8), Grade("Counts little", "bad")),
+    (Grade("Only for experts", "warn", 0.8), _LITTLE),
 )
 
 
 class Skill(NamedTuple):
     """Each player's share of wins, on average over the seats."""
 
-    seats: int
+    game: TableGameRules
     mindless: dict[str, Fact]  # by strategy, for those that let the game end
     ordinary: Fact
     sharp: Fact | None
@@ -47,56 +49,74 @@ class Skill(NamedTuple):
 
 def _in_each_seat(runs: Runs[TableGameRules], newcomers: Sequence[StrategyLike]) -> Fact:
     """`newcomers` names the player for each seat."""
-    game, shares = runs.game, []
+    game, sound, shares = runs.game, sound_player(runs), []
     for seat, newcomer in enumerate(newcomers, 1):
-        seated = [newcomer if each == seat else _FIELD for each in range(1, game.seats + 1)]
+        seated = [newcomer if each == seat else sound for each in range(1, game.seats + 1)]
         shares.append(fact(runs.measure(game, seated, among=game.seats), "win_share", seat))
     return average(shares)
 
 
-def _measure(runs: Runs[TableGameRules]) -> Skill:
-    seats, mindless, sharp, sharp_gap = runs.game.seats, {}, None, None
-    for name in MINDLESS:
+def _measure(runs: Runs[TableGameRules]) -> Skill | None:
+    """None for a game with no choices."""
+    game, mindless, sharp, sharp_gap = runs.game, {}, None, None
+    if not offers_banking(game) and not game.first_graph.has_picks:
+        return None
+    for name in MINDLESS if offers_banking(game) else ():
         with suppress(Endless):
-            mindless[name] = _in_each_seat(runs, [name] * seats)
-    with runs.attempt("a sharp player"):
-        sharp = _in_each_seat(runs, [_SHARP] * seats)
-        sharp_gap = fact(runs.measure(runs.game, _SHARP, among=4), "seat_gap")
-    return Skill(seats, mindless, _in_each_seat(runs, runs.strategies), sharp, sharp_gap)
+            mindless[name] = _in_each_seat(runs, [name] * game.seats)
+    if not game.has_large_turn:  # a sharp player needs a plan for each score, and each is then slow
+        with runs.attempt("a sharp player"):
+            sharp = _in_each_seat(runs, [_SHARP] * game.seats)
+            sharp_gap = fact(runs.measure(game, _SHARP, among=4), "seat_gap")
+    return Skill(game, mindless, _in_each_seat(runs, runs.strategies), sharp, sharp_gap)
 
 
-def _judge(found: Skill, text: str) -> Judgement | Line:
-    """Skill counts if thought of either kind pays: for the score, or for the win."""
+def _judge(found: Skill, text: str) -> Parts:
     if not found.mindless:
-        return Line("Skill", "", text)
+        yield Line("Skill", "", text)
+        return
     mindless = highest_of_all(list(found.mindless.values()))
-    judgements = [Judgement(_AGAINST_EVEN, mindless.scaled(found.seats, "mindless_ratio"), text)]
-    if found.sharp and found.sharp.low > 0:
-        judgements.append(Judgement(_AGAINST_SHARP, mindless.over(found.sharp), text))
-    return min(judgements, key=Judgement.harshness)
+    ratio = mindless.scaled(found.game.seats, "mindless_ratio")
+    yield from (_AGAINST_EVEN, _AGAINST_SHARP)
+    if _AGAINST_EVEN.grade(ratio.low) == _LITTLE and found.sharp and found.sharp.low > 0:
+        yield Judgement(_AGAINST_SHARP, mindless.over(found.sharp), text)
+    else:
+        yield Judgement(_AGAINST_EVEN, ratio, text)
 
 
-def _tell(found: Skill) -> Parts:
-    players = {"an ordinary one": found.ordinary} | ({"a sharp one": found.sharp} if found.sharp else {})
-    clauses = [f"{who} {percent(share)}" for who, share in players.items()]
+def _summary(found: Skill) -> str:
     if found.mindless:
         name = max(found.mindless, key=lambda name: level(found.mindless[name]))
-        clauses.insert(0, f"a mindless player who {_HABITS[name]} wins {percent(found.mindless[name])} of games")
+        clauses = [f"a mindless one who {_HABITS[name]} wins {percent(found.mindless[name])} of games"]
+        clauses.append(f"an ordinary one {percent(found.ordinary)}")
     else:
-        clauses[0] = f"an ordinary player wins {percent(found.ordinary)} of games"
-    yield from (_AGAINST_EVEN, _AGAINST_SHARP)
-    yield _judge(found, f"Among players of the stop card, {listing(clauses)}. An even share is {1 / found.seats:.0%}.")
+        clauses = [f"an ordinary one wins {percent(found.ordinary)} of games"]
+    if found.sharp:
+        clauses.append(f"a sharp one {percent(found.sharp)}")
+    return f"Among sound players, {listing(clauses)}. An even share is {1 / found.game.seats:.0%}."
 
-    yield (
-        "Each took every seat in turn. The ordinary player is the one that the verdict names. "
-        "The sharp one watches the scores and plays for the win: it is strong, but not proven best."
-    )
+
+def _tell(found: Skill | None) -> Parts:
+    if found is None:
+        yield Line("Skill", "None", "The players have nothing to decide.", "bad")
+        yield "A turn of this game offers no choice, so luck decides it all."
+        return
+    yield from _judge(found, _summary(found))
+    game = found.game
+    sound = "plays each turn for the most that it can earn" if game.can_be_explored else "banks at the best amount"
+    text = f"A sound player {sound}, and an ordinary one plays as the verdict says at its top. "
+    if found.sharp:
+        yield f"{text}A sharp one watches the scores and plays for the win: it is strong, but not proven best."
+    else:
+        yield f"{text}No sharp player, who would play for the win, could be worked out quickly."
+    if found.mindless and game.can_be_explored and game.first_graph.has_picks:
+        yield "Even the mindless player makes sound picks, so this judges only the choice of when to bank."
     if found.sharp_gap:
         yield f"When every player is sharp, the gap between the seats is {points(found.sharp_gap)}."
     shares = {f"Mindless: {_HABITS[name]}": share for name, share in found.mindless.items()}
     shares |= {"Ordinary": found.ordinary} | ({"Sharp": found.sharp} if found.sharp else {})
-    bars, even = [Point(*each) for each in shares.items()], Mark("even share", 1 / found.seats)
-    yield Plot("skill", Bars("One player's share of wins", "", "", bars, percent=True, marks=[even]))
+    bars, even = [Point(*each) for each in shares.items()], Mark("even share", 1 / game.seats)
+    yield Plot("skill", Bars("One player's share of wins, over every seat", "", "", bars, percent=True, marks=[even]))
 
 
 skill = question(_measure, _tell)

@@ -1,13 +1,12 @@
 """When should I stop? There is one piece of advice, the stop card, and the verdict reads out its opening lines."""
 
-from functools import partial
 from typing import NamedTuple
 
 from ..._core.measurement import Measurement, Run
 from ..._output.charts import Lines, Mark, Point
 from ..._output.page import Line
 from ..._output.tables import csv_bytes
-from ..._output.words import capital, listing
+from ..._output.words import as_text, capital, listing
 from ..._report.chapter import Attachment, Checked, Parts, Question, checked, question
 from ..._report.facts import fact
 from ..._report.plots import Plot
@@ -15,6 +14,7 @@ from ..._report.runs import Runs
 from ..._report.words import number, percent
 from ..advice.stop_card import StopCard, stop_card
 from ..base import LuckRules, TableGameRules
+from ..turn.graph import NO_CEILING
 from .amounts import best_amount, by_amount
 
 TURN_MILLIONS = 10  # in the main run of one turn
@@ -45,16 +45,21 @@ def _measure(runs: Runs[LuckRules]) -> Stopping:
 
 def _order(card: StopCard) -> str | None:
     """The card's lines for the full pot, as "bank at 20 points". None if they are too many or too odd to read out."""
-    score = card.game.words.score
+    words = card.game.words
     lines = [line for line in card.lines if line.pot == card.game.full_pot]
-    banking = [line for line in lines if line.banks]
-    is_plain = all(line.banks[0].high is None and all(type(each) is int for each in line.values) for line in banking)
-    if not is_plain or len(card.fields) > 1 or not 0 < len(banking) <= _MOST_CLAUSES:
+    amounts = {line.values: line.banks[0].low for line in lines if line.banks}
+    if not amounts or any(line.banks[0].high is not None for line in lines if line.banks):
         return None
-    if len(banking) == len(lines) and len({line.banks[0] for line in banking}) == 1:
-        return f"bank at {banking[0].banks[0].low:,} {score}"
+    if len(amounts) == len(lines) and len(set(amounts.values())) == 1:
+        return f"bank at {min(amounts.values()):,} {words.score}"
+    if len(card.fields) > 1 or len(amounts) > _MOST_CLAUSES:
+        return None
     field = card.fields[0].replace("_", " ")
-    return "bank " + listing((f"at {line.banks[0].low:,} with {line.values[0]} {field}" for line in banking), "or")
+    clauses = [
+        f"at {amount:,} with {value} aside" if field == "aside" else f"at {amount:,} if {field} is {as_text(value)}"
+        for (value,), amount in amounts.items()
+    ]
+    return f"bank {listing(clauses, 'or')}" + (f", and otherwise {words.draw} on" if len(amounts) < len(lines) else "")
 
 
 def _stop_line(found: Stopping, draws_at_once: int) -> Line:
@@ -63,14 +68,16 @@ def _stop_line(found: Stopping, draws_at_once: int) -> Line:
         order = "follow the stop card"
     elif draws_at_once > 1:
         order = f"between sets, {order}"
-    if isinstance(game, TableGameRules) and game.table.target and not (game.table.equal_turns or game.table.last_turn):
-        order += f", and always bank to reach the target of {game.table.target:,}"
     earns = f"That earns {number(fact(found.best_play, 'banked'))} {game.words.score}"
-    if game.has_pot:
-        text = f"{earns} from the full pot of {game.full_pot:,}; the stop card has the other pots."
+    if found.card.opening:  # what earlier turns leave may change the card
+        order = f"in a game's first turn, {order}"
+    elif game.has_pot:
+        earns += f" from the full pot of {game.full_pot:,}; the stop card has the other pots"
     else:
-        text = f"{earns} in a game's first turn." if isinstance(game, TableGameRules) else f"{earns} a turn."
-    return Line("Stop", "", f"{capital(order)}. {text}")
+        earns += " a turn"
+    if isinstance(game, TableGameRules) and game.referee.ceiling(0) != NO_CEILING:
+        earns += f". Bank sooner if that reaches the target of {game.table.target:,}"
+    return Line("Stop", "", f"{capital(order)}. {earns}.")
 
 
 def _tell_card(card: StopCard) -> Parts:
@@ -88,23 +95,42 @@ def _tell(draws_at_once: int, found: Stopping) -> Parts:
     if not card.lines or not results:
         yield from _tell_card(card)
         return
-    score, best = card.game.words.score, best_amount(results)
     yield _stop_line(found, draws_at_once)
+    busts = percent(fact(best_play, "bust_rate"))
+    text = f"The card earns the most {card.game.words.score} in one turn, and busts in {busts} of them."
     yield (
-        f"The card earns the most {score} in a turn, and {percent(fact(best_play, 'bust_rate'))} of its turns bust. "
-        + ("It ignores who leads, which a sharp player does not." if isinstance(card.game, TableGameRules) else "")
-    ).strip()
+        f"{text} It looks no further than that turn, and ignores who leads."
+        if isinstance(card.game, TableGameRules)
+        else text
+    )
     yield from _tell_card(card)
-    points = [Point(amount, fact(result, "banked")) for amount, result in results.items() if amount <= _TAIL * best]
-    title, marks = f"Expected {score}, banking at one amount", [Mark("the stop card", fact(best_play, "banked").value)]
-    panel = Lines(title, f"Bank at this many {score}", f"{capital(score)} banked a turn", points, marks=marks)
-    name = f"{score}_by_threshold" if score.isalnum() else "banked_by_threshold"
-    caption = f"No single amount earns more than {number(fact(results[best], 'banked'))} {score} a turn."
-    yield Plot(name, panel, caption, folded="How much does the amount matter?")
+    plot = _by_amount_plot(card.game.words.score, results, [Mark("the stop card", fact(best_play, "banked").value)])
+    yield plot._replace(folded="How much does the amount matter?")
+
+
+def _tell_without_a_card(score: str, results: dict[int, Measurement]) -> Parts:
+    best = best_amount(results)
+    earns = number(fact(results[best], "banked"), 1)
+    yield Line("Stop", "", f"Bank at about {best:,} {score}. That earned {earns} a turn, the most of those tried.")
+    yield "The turn is too large to explore, so there is no stop card. Amounts near the best do about as well."
+    yield _by_amount_plot(score, results, [])
+
+
+def _by_amount_plot(score: str, results: dict[int, Measurement], marks: list[Mark]) -> Plot:
+    shown = _TAIL * best_amount(results)
+    points = [Point(amount, fact(result, "banked")) for amount, result in results.items() if amount <= shown]
+    title, xlabel = f"Expected {score}, banking at one amount", f"Bank at this many {score}"
+    panel = Lines(title, xlabel, f"{capital(score)} banked a turn", points, marks=marks)
+    return Plot(f"{score}_by_threshold" if score.isalnum() else "banked_by_threshold", panel)
 
 
 card = question(_card_of, _tell_card)
 
 
 def stop(draws_at_once: int) -> Question:
-    return question(_measure, partial(_tell, draws_at_once))
+    def answer(runs: Runs[LuckRules]) -> Parts:
+        if runs.game.can_be_explored:
+            return _tell(draws_at_once, _measure(runs))
+        return _tell_without_a_card(runs.game.words.score, by_amount(runs))
+
+    return answer

@@ -148,7 +148,7 @@ class BestEv(Banking):
 
     @property
     def wording(self) -> str:
-        return "follows the stop card"
+        return "plays each turn for the most that it can earn"
 
     def plan(self, graph: Graph) -> Array:
         return graph.plan_of(best_ev(graph).picks)
