@@ -10,7 +10,7 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .inner_kernels import InnerCompiler, InnerKernel
+from .compilers import InnerCompiler, InnerKernel, OuterCompiler
 from .kernel_cache import CheckedFiles
 
 Array = NDArray[Any]
@@ -24,7 +24,7 @@ signed: Any = np.int64
 _CACHE_LINE = 64  # bytes
 
 
-def jit(function: Function, **options: bool) -> Function:
+def jit(function: Function, **options: Any) -> Function:
     """Compile on first use. The plain function is left as it is, for callers that want Python."""
     settings = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     try:
@@ -39,7 +39,7 @@ def lean(function: Function) -> Function:
     """`jit` for a kernel that neither makes nor returns an array. It skips counting references to those that
     it is handed, which takes an atomic instruction for each array at each call.
     """
-    return jit(function, _nrt=False)
+    return jit(function, _nrt=False, pipeline_class=OuterCompiler)
 
 
 def inner(function: Function, **options: bool) -> Function:

@@ -11,7 +11,7 @@ import pytest
 from luck.random_games import Grab, Points, gather, grab
 
 import dreidel_sim as ds
-from dreidel_sim._core.streams import new_stream
+from dreidel_sim._luck.kernels.turn_simulators import ByDraws
 
 
 class Noted(NamedTuple):
@@ -239,10 +239,9 @@ def test_a_game_that_makes_no_headway_is_stopped_on_every_path(monkeypatch):
         ds.solve(scoreless)
     with pytest.raises(ds.InputError, match="without anyone scoring"):
         ds.trace(scoreless)
-    match = scoreless.bind("greedy")
-    with pytest.raises(ds.InputError, match="without anyone scoring"):  # Python runs between turns that are watched
-        tables, stream = match.referee.opening.batch(), new_stream(np.random.SeedSequence(1))
-        match.simulator.play_out(tables, stream, np.zeros(1, np.int64), watch=lambda *_: None)
+    monkeypatch.setattr("dreidel_sim._luck.kernels.games.turn_simulator", ByDraws)  # Python then runs between turns
+    with pytest.raises(ds.InputError, match="without anyone scoring"):
+        ds.simulate(scoreless, "threshold:3")
     long_but_moving = game_of(lambda t, d: ds.Bank(1), laps=None, target=600)
     assert len(ds.trace(long_but_moving)) == 1199
     assert ds.simulate(long_but_moving, n=8, metrics=["lead_changes", "turns"]).estimate("turns").value == 1199

@@ -70,7 +70,7 @@ def _add_seat(rules: Rules, lanes: Lane, count: int, seat: int, tally: GameTally
     head_start, highest_banked, highest_net = rules.head_start[seat], tally.highest[0, seat], tally.highest[1, seat]
     banked = banked_squared = net = net_squared = 0.0
     no_gain = no_turn = forfeits = 0
-    is_any_high = False
+    is_any_high, least_banked, least_net = False, highest_banked[0], highest_net[0]
     for index in range(count):
         lane = lane_at(lanes, index)
         own = seat_at(lane, seat)
@@ -78,14 +78,19 @@ def _add_seat(rules: Rules, lanes: Lane, count: int, seat: int, tally: GameTally
         lane.score = own.points - head_start - paid(rules, lane.round, own.out_from)
         banked += lane.amount
         net += lane.score
-        banked_squared += float(lane.amount) ** 2
-        net_squared += float(lane.score) ** 2
-        is_any_high |= (lane.amount > highest_banked[0]) | (lane.score > highest_net[0])
+        banked_squared += float(lane.amount) * lane.amount
+        net_squared += float(lane.score) * lane.score
+        is_any_high |= (lane.amount > least_banked) | (lane.score > least_net)
         no_gain += lane.gained & 1 << seat == 0
         no_turn += own.turns == 0
         forfeits += own.out_from != 0
-    for place, total in enumerate((banked, banked_squared, net, net_squared, float(no_gain), float(no_turn))):
-        tally.sums[seat, place] += total
+    sums = tally.sums[seat]
+    sums[BANKED_SUM] += banked
+    sums[BANKED_SQUARED] += banked_squared
+    sums[NET] += net
+    sums[NET_SQUARED] += net_squared
+    sums[NO_GAIN] += no_gain
+    sums[NO_TURN] += no_turn
     tally.forfeits[seat] += forfeits
     if is_any_high:
         for index in range(count):
@@ -101,11 +106,14 @@ def _add_busts(lanes: Lane, count: int, seat: int, sums: Array) -> None:
         own = seat_at(lane, seat)
         busts += own.busts
         turns += own.turns
-        busts_squared += float(own.busts) ** 2
-        turns_squared += float(own.turns) ** 2
+        busts_squared += float(own.busts) * own.busts
+        turns_squared += float(own.turns) * own.turns
         products += float(own.busts) * own.turns
-    for place, total in enumerate((busts, turns, busts_squared, turns_squared, products)):
-        sums[BUSTS + place] += total
+    sums[BUSTS] += busts
+    sums[TURNS] += turns
+    sums[BUSTS_SQUARED] += busts_squared
+    sums[TURNS_SQUARED] += turns_squared
+    sums[BUSTS_BY_TURNS] += products
 
 
 @inner
