@@ -1,8 +1,8 @@
-"""Time dreidel-sim beside plain C and its own first release, and print the tables of docs/performance.md.
+"""Time dreidel-sim beside plain C and its own last release, and print the tables of docs/performance.md.
 
     python benchmarks/bench.py [PART...]
 
-PART: kernels, processors, neighbours, own, solvers, turns, overheads, report, slider. A wrong mean stops the run.
+PART: kernels, processors, neighbours, own, solvers, turns, overheads, release, slider. A wrong mean stops the run.
 """
 
 import os
@@ -10,12 +10,13 @@ import platform
 import sys
 
 from kernels import kernels, neighbours, own, processors
-from waits import overheads, report, slider, solvers, turns
+from release import release
+from waits import overheads, slider, solvers, turns
 
 import dreidel_sim as ds
 
 PARTS = {
-    part.__name__: part for part in (kernels, processors, neighbours, own, solvers, turns, overheads, report, slider)
+    part.__name__: part for part in (kernels, processors, neighbours, own, solvers, turns, overheads, release, slider)
 }
 
 if __name__ == "__main__":

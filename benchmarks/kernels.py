@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from measuring import EXAMPLES, HERE, SCRATCH, command, plain_c, seconds, table
+from measuring import EXAMPLES, HERE, SCRATCH, TEST_GAMES, command, plain_c, seconds, table
 
 import dreidel_sim as ds
 
@@ -27,25 +27,33 @@ class Workload(NamedTuple):
     trials: int
     # The figure that the C program gives too. Without one the games differ, and are compared draw for draw.
     figure: tuple[str, int | None] | None = None
+    metrics: list[str] | None = None
 
     def simulate(self, threads: int, trials: int | None = None) -> ds.Result:
-        return ds.simulate(self.game, self.strategy, n=trials or self.trials, seed=1, threads=threads)
+        return ds.simulate(
+            self.game, self.strategy, n=trials or self.trials, seed=1, threads=threads, metrics=self.metrics
+        )
 
 
 @cache
 def workloads() -> list[Workload]:
     command("new", str(SCRATCH / "copy_of.py"), "--from", "dreidel")
     copy, pig = ds.load(f"{SCRATCH}/copy_of.py:copy_of"), ds.load(f"{EXAMPLES}/pig.py:pig")
-    draft, first_seat = ds.Dreidel(refill="turn", laps=4), ("win_share", 1)
+    leftovers = ds.load(f"{TEST_GAMES}/next_games.py:leftovers").with_rules(players=4, ante=5)
+    draft, first_seat = ds.load(f"{EXAMPLES}/second_draft.toml").with_rules(players=6), ("win_share", 1)
+    purses, with_leads = ds.Dreidel(rounds=4, purse=10, starter="random"), ["win_share", "spins", "lead_changes"]
+    games = "dreidel-games"
     return [
         Workload("dreidel turns", "dreidel-turns", ds.DreidelTurn(), "threshold:5", 10**8, ("banked", None)),
-        Workload("dreidel games", "dreidel-games", ds.Dreidel(), "threshold:5", 6 * 10**6, first_seat),
-        Workload("dreidel games, `chaser:4`, per spin", "dreidel-games", ds.Dreidel(), "chaser:4", 5 * 10**6),
-        Workload(
-            "`refill=turn laps=4`, `wavering:8/6/3`, per spin", "dreidel-games", draft, "wavering:8/6/3", 3 * 10**6
-        ),
-        Workload("a designer's copy of the dreidel", "dreidel-games", copy, "threshold:5", 6 * 10**6, first_seat),
+        Workload("dreidel games", games, ds.Dreidel(), "threshold:5", 6 * 10**6, first_seat),
+        Workload("the same with `lead_changes`", games, ds.Dreidel(), "threshold:5", 5 * 10**6, first_seat, with_leads),
+        Workload("the same with `chaser:4`", games, ds.Dreidel(), "chaser:4", 5 * 10**6),
+        Workload("a designer's copy of the dreidel", games, copy, "threshold:5", 6 * 10**6, first_seat),
+        Workload("the second draft, six wavering players", games, draft, "wavering:8/6/3", 2 * 10**6),
+        Workload("four rounds, purses, a random starter", games, purses, "threshold:5", 2 * 10**6),
+        Workload("`leftovers`, with a kept field", games, leftovers, "threshold:5", 5 * 10**6),
         Workload("Pig to 100, `threshold:20`", "pig-games", pig, "threshold:20", 2 * 10**6, first_seat),
+        Workload("the same for four", "pig-games", pig(players=4), "threshold:20", 10**6),
         Workload("Trips and Traps", "traps-games", ds.Traps(), None, 25 * 10**6, ("rolls", None)),
         Workload(
             "Hells, `random-consistent`", "hells-games", ds.Hells(guess_limit=20), None, 400_000, ("guesses", None)
@@ -121,7 +129,7 @@ def wary(turn: Any) -> bool:
 
 
 def neighbours() -> None:
-    wooden, pig = "302/109/255/134", ds.load(f"{EXAMPLES}/pig.py:pig")
+    wooden = "302/109/255/134"
     cases = [
         ("turns, biased dreidel", "dreidel-turns", ds.DreidelTurn(faces=wooden), None),
         ("turns, own function", "dreidel-turns", ds.DreidelTurn(), careful),
@@ -132,13 +140,6 @@ def neighbours() -> None:
         ("games, 10 players", "dreidel-games", ds.Dreidel(players=10), None),
         ("games, 4 rounds", "dreidel-games", ds.Dreidel(rounds=4, starter="rotate"), None),
         ("games, 6 players, `chaser:4`", "dreidel-games", ds.Dreidel(players=6), "chaser:4"),
-        (
-            "games, 4 rounds, purses, random starter",
-            "dreidel-games",
-            ds.Dreidel(rounds=4, purse=10, starter="random"),
-            None,
-        ),
-        ("Pig, 4 players", "pig-games", pig(players=4), "threshold:20"),
         ("Trips and Traps, 2 players", "traps-games", ds.Traps(players=2), None),
         ("Trips and Traps, 10 players", "traps-games", ds.Traps(players=10), None),
     ]

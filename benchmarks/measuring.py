@@ -12,6 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
+TEST_GAMES = HERE.parent / "tests" / "luck"
 _SCRATCH = tempfile.TemporaryDirectory()
 SCRATCH = Path(_SCRATCH.name)
 

@@ -1,23 +1,22 @@
-"""How long a designer waits: for solvers, for the first answer, for the report and for the slider."""
+"""How long a designer waits: for solvers, for a first answer and for the slider."""
 
 import statistics
-import subprocess
-import tarfile
+import tempfile
 
 import nbformat
-from measuring import EXAMPLES, HERE, SCRATCH, command, in_new_process, plain_c, seconds, table
+from measuring import EXAMPLES, HERE, SCRATCH, TEST_GAMES, command, in_new_process, plain_c, seconds, table
 from nbclient import NotebookClient
 
 import dreidel_sim as ds
 
-FIRST_RELEASE = "f390e7a"
-PIG, FARKLE = f"ds.load({f'{EXAMPLES}/pig.py:pig'!r})", f"ds.load({f'{EXAMPLES}/farkle.py:farkle'!r})"
+PIG = f"ds.load({f'{EXAMPLES}/pig.py:pig'!r})"
+TWO_DICE_PIG, FARKLE = (f"ds.load({f'{TEST_GAMES}/next_games.py:{name}'!r})" for name in ("two_dice_pig", "farkle"))
 DREIDEL_WARM_UP = "ds.solve(ds.Dreidel(players=2, ante=1), 'best-win')"
 
 
 def _solve(warm_up: str, call: str, repeats: int = 1) -> tuple[float, float]:
     in_new_process(warm_up, "", DREIDEL_SIM_CACHE=f"{SCRATCH}/warm")  # compiles, so that the peak is the solver's
-    return min(in_new_process(warm_up, call, DREIDEL_SIM_CACHE=f"{SCRATCH}/search{each}") for each in range(repeats))
+    return min(in_new_process(warm_up, call, DREIDEL_SIM_CACHE=tempfile.mkdtemp(dir=SCRATCH)) for _ in range(repeats))
 
 
 def solvers() -> None:
@@ -40,16 +39,18 @@ def solvers() -> None:
 
 def turns() -> None:
     """A designer's own games, with their exploring."""
-    warm_up = f"{DREIDEL_WARM_UP}; ds.sweep('dreidel-turn', 'threshold:1..2')"
+    warm_up = DREIDEL_WARM_UP
     pig = _solve(warm_up, f"ds.solve({PIG}, 'best-win')", 3)
     in_c = min(1 / plain_c("pig-best-win", 2)["per_second"] for _ in range(3))
-    farkle = _solve(warm_up, f"ds.solve({FARKLE}.turn(), 'best-ev')")
-    sweep = _solve(warm_up, f"ds.sweep({FARKLE}.turn(), [[f'threshold:{{50 * step}}' for step in range(1, 101)]])")
-    rows = [
-        ["Pig to 100, both `best-win`", f"{pig[0]:.2g} s, {pig[0] / in_c:.0f}× a C solver for Pig alone", pig[1]],
-        ["the best Farkle turn", f"{farkle[0]:.2g} s", farkle[1]],
-        ["a sweep of 100 Farkle thresholds", f"{sweep[0]:.2g} s, {sweep[0] / farkle[0]:.2f}× that", sweep[1]],
-    ]
+    rows = [["Pig to 100, both `best-win`", f"{pig[0]:.2g} s, {pig[0] / in_c:.0f}× a C solver for Pig alone", pig[1]]]
+    for name, call in (
+        ("two-dice Pig to 100, both `best-win`", f"ds.solve({TWO_DICE_PIG}, 'best-win')"),
+        ("Farkle to 2,000, both `best-win`", f"ds.solve({FARKLE}(target=2000, last_turn=False), 'best-win')"),
+        ("learning `sharp` for four dreidel players", "ds.simulate(ds.Dreidel(refill='turn', laps=4), 'sharp', n=1)"),
+        ("learning `sharp` for Farkle to 10,000", f"ds.simulate({FARKLE}, ['sharp', 'best-ev'], n=1)"),
+    ):
+        took, memory = _solve(f"{warm_up}; ds.simulate(ds.Dreidel(players=2, ante=1), 'sharp:quick', n=1)", call)
+        rows.append([name, f"{took:.2g} s", memory])
     table(["exploring and solving, warm", "time", "peak memory"], [[*row[:2], f"{row[2]:,.0f} MB"] for row in rows])
 
 
@@ -66,25 +67,6 @@ def overheads() -> None:
     for name, few, many in (("dreidel-turn", "1e7", "1e10"), ("dreidel", "1e6", "3e8")):
         small, large = (in_new_process("", f"ds.simulate('{name}', n={n})")[1] for n in (few, many))
         print(f"Peak memory of `{name}`: {small:.0f} MB for {few} trials, and {large:.0f} MB for {many}.\n")
-
-
-def report() -> None:
-    archive, release = SCRATCH / "release.tar", SCRATCH / "release"
-    if subprocess.run(["git", "archive", "-o", archive, FIRST_RELEASE], cwd=HERE.parent).returncode:
-        print(f"The report is timed against commit {FIRST_RELEASE}, which this copy lacks.\n")
-        return
-    with tarfile.open(archive) as files:
-        files.extractall(release, filter="data")
-    times: dict[str, list[float]] = {"then": [], "now": []}
-    for _ in range(4):  # the first run of each is cold
-        for name, package in (("then", release), ("now", HERE.parent)):
-            caches = dict.fromkeys(("NUMBA_CACHE_DIR", "DREIDEL_SIM_CACHE"), f"{SCRATCH}/report-{name}")
-            times[name].append(command("report", "--seed", "1", "--out", f"{SCRATCH}/{name}", cwd=package, **caches))
-    rows = []
-    for label, runs in (("cold: nothing compiled yet", slice(1)), ("warm", slice(1, None))):
-        then, now = min(times["then"][runs]), min(times["now"][runs])
-        rows.append([label, f"{then:.1f} s", f"{now:.1f} s", f"{now / then:.2f}"])
-    table(["the default report", "version 0.1.0", "now", "ratio"], rows)
 
 
 _DRAG = """
