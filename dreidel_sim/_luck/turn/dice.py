@@ -74,12 +74,12 @@ def read_die(faces: Any, weights: Any) -> tuple[Sequence[Any], tuple[float, ...]
 
 
 def face_keys(faces: Sequence[Any]) -> Sequence[Hashable]:
-    """A key for each face, which faces that are alike share."""
+    """A key for each face, which faces that are alike share if they can be hashed."""
     try:
         keys = tuple(map(exact, faces))
         hash(keys)
     except TypeError:
-        return tuple(faces.index(face) if isinstance(face, list) else place for place, face in enumerate(faces))
+        return range(len(faces))
     return keys
 
 
