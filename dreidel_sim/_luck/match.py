@@ -180,7 +180,7 @@ class GameMatch(LuckMatch):
         self.lineup = self.simulator.lineup
         self.solver = GameSolver(self.lineup)
         if any(isinstance(strategy, Sharp) for strategy in strategies):
-            self.notes.append("sharp learned from simulated games of these rules: it is strong, but not proven best.")
+            self.notes.append("sharp was worked out for these rules: it is strong, but not proven best.")
         self._banked_bounds = banked_bounds(referee)
         if MAX_SCORE < self._banked_bounds[1] < np.inf:
             raise score_too_large()

@@ -1,8 +1,9 @@
 """How sharp players learn: by policy iteration, with each seat's chances estimated from simulated games.
 
 They begin as `best-ev`. In each round of learning they play many games, note how often each summary of a table
-went on to win, and solve their turns again for those chances. Half the games begin from a turn that has been
-made to end at random, so that they also learn what the endings that they avoid are worth.
+went on to win, and solve their turns again for those chances. Half the games begin from a turn that was made to
+end at random, so that they also learn the worth of the endings that they avoid. The random numbers are fixed, so
+the same rules and rivals always give the same players.
 """
 
 from collections.abc import Sequence
@@ -18,140 +19,155 @@ from ..kernels.games import GameSimulator
 from ..players.player import Player
 from ..table.lineup import Lineup
 from ..table.rules import NOBODY, records
+from ..turn.function import Ending
 from ..turn.graph import Graph, kept_with_graph
 from ..turn.solver import best_ev, outcomes
 from .model import WinModel
-from .player import SharpPlayer, graphs_at
+from .player import SharpPlayer, by_graph
 from .summary import Summarizer
 
-_FIRST_GAMES = 500
-LAMBDA = 0.5
+_FEWEST_GAMES = 200
+_GRID_SAMPLE = 100_000  # summaries that decide a model's grid
+_AFTER_TURN_SHARE = 0.2  # of the usual turns and plans, since a designer's Python rules on each
 
 
 class Effort(NamedTuple):
     rounds: int
-    turns: int  # simulated in each round
-    examples: int  # tables that are kept from each round, to be sorted into kinds
-    cells: int  # of a model's grid
-    work: float  # the moves in all the plans that a player solves in a round
+    turns: float  # simulated in each round
+    examples: int  # about how many of a player's tables are sorted into kinds
+    cells: int  # of the models' grids
+    work: float  # the moves in all the plans that are solved in a round
 
 
-FULL = Effort(4, 2_000_000, 100_000, 200_000, 2e7)
-QUICK = Effort(2, 300_000, 20_000, 20_000, 2e6)
+FULL = Effort(rounds=4, turns=1.2e6, examples=80_000, cells=200_000, work=2e7)
+QUICK = Effort(rounds=2, turns=2e5, examples=15_000, cells=20_000, work=2e6)
+
+
+class _Pass(NamedTuple):
+    """Turns that sharp seats played side by side."""
+
+    games: Array
+    seats: Array
+    summaries: Array  # of the tables after them
 
 
 class _Games(NamedTuple):
-    """What was seen of some games."""
-
-    passes: list[tuple[Array, Array, Array]]  # of turns by sharp seats: their games, seats and summaries after them
+    passes: list[_Pass]
     shares: Array  # [game, seat]: of the win
     examples: Array  # some tables at which a sharp seat was to play
     turns: int
 
+    def of_seats(self, seats: Sequence[int]) -> "_Games":
+        is_own = _among(seats)
+        passes = [_Pass(*(column[is_own[each.seats]] for column in each)) for each in self.passes]
+        return self._replace(passes=passes, examples=self.examples[is_own[records(self.examples)["seat"]]])
 
-def _play(
-    lineup: Lineup,
-    is_sharp: Array,
-    summarizer: Summarizer,
-    starts: Array,
-    last: Array,
-    example_games: int,
-    stream: Array,
-) -> _Games:
-    """`last` is the seat whose turn has just ended at each of the starts, or NOBODY."""
-    passes, examples, turns = [], [], 0
 
-    def watch(tables: Array, games: Array) -> None:
-        nonlocal turns
-        seats, before = records(tables)["seat"], last[games]
-        examples.append(tables[is_sharp[seats] & (games < example_games)])
-        last[games] = seats
-        rows = np.flatnonzero(is_sharp[before])
-        passes.append((games[rows], before[rows], summarizer.after_turns(tables.take(rows, axis=0), before[rows])))
-        turns += len(games)
-
-    winners = GameSimulator(lineup).play_out(starts, stream, np.zeros(1, np.int64), watch)
-    return _Games(passes, shares_of(winners, len(lineup.seats)), np.concatenate(examples), turns)
+def _among(seats: Sequence[int]) -> Array:
+    """Whether each seat, and NOBODY, is one of these."""
+    return np.isin(np.arange(NOBODY + 1), seats)
 
 
 @kept_with_graph
-def _random_endings(graph: Graph) -> Array:
-    """The chance to try each ending: flatter than any player's, but not wasted on those that hardly ever come."""
+def _chances_to_try(graph: Graph) -> Array:
+    """Of each ending: flatter than any player's, but not wasted on those that hardly ever come."""
     at_random = 1 / np.repeat(graph.option_counts, graph.option_counts)
     plan = 0.6 * graph.plan_of(best_ev(graph).picks) + 0.4 * at_random
-    weights: Array = np.maximum(0, outcomes(graph, graph.weights(plan)).chances) ** 0.4
-    return weights / weights.sum()
+    weights = np.maximum(0, outcomes(graph, graph.weights(plan)).chances) ** 0.4
+    chances: Array = weights / weights.sum()
+    return chances
 
 
-def _starts(lineup: Lineup, examples: Array, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """The tables that games begin from, in no order, and the seat whose turn has just ended at each."""
-    tables = examples[rng.integers(len(examples), size=count // 2)]
-    seats = records(tables)["seat"].astype(np.int64)
-    graphs, numbers = graphs_at(lineup, tables)
-    endings = np.empty((len(tables), graphs[0].endings.shape[1]), np.int32)
-    order, ends = np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))
-    for graph, rows in zip(graphs, np.split(order, ends[:-1]), strict=False):
-        if len(rows):
-            endings[rows] = rng.choice(graph.endings, len(rows), p=_random_endings(graph))
-    lineup.referee.advance(tables, endings)
-    tables = np.concatenate([tables, lineup.referee.opening.batch().repeat(count - len(tables), axis=0)])
-    seats = np.concatenate([seats, np.full(count - len(seats), NOBODY)])
-    kept = rng.permutation(np.flatnonzero(~records(tables)["over"]))
-    return tables.take(kept, axis=0), seats[kept]
+class _Practice:
+    """The games from which some seats learn."""
+
+    def __init__(self, summarizer: Summarizer, seats: Sequence[int]) -> None:
+        self._summarizer, self._is_sharp = summarizer, _among(seats)
+        self._seeds = np.random.SeedSequence(0)
+        self._rng = np.random.default_rng(self._seeds)
+
+    def _starts(self, lineup: Lineup, count: int, examples: Array | None) -> tuple[Array, Array]:
+        """The tables that games begin from, in no order, and the seat whose turn has just ended at each."""
+        tables, seats = lineup.referee.opening.batch().repeat(count, axis=0), np.full(count, NOBODY)
+        if examples is not None:
+            tried = examples[self._rng.integers(len(examples), size=count // 2)]
+            seats[: len(tried)], endings = records(tried)["seat"], np.empty((len(tried), len(Ending._fields)), np.int32)
+            for graph, rows in by_graph(lineup, tried):
+                endings[rows] = self._rng.choice(graph.endings, len(rows), p=_chances_to_try(graph))
+            lineup.referee.advance(tried, endings)
+            tables[: len(tried)] = tried
+        going = self._rng.permutation(np.flatnonzero(~records(tables)["over"]))
+        return tables.take(going, axis=0), seats[going]
+
+    def play(self, lineup: Lineup, count: int, example_games: int, examples: Array | None = None) -> _Games:
+        """With `examples`, half the games begin from a random ending of one of them."""
+        starts, last_to_play = self._starts(lineup, count, examples)
+        passes, seen, turns = [], [], []
+
+        def watch(tables: Array, games: Array) -> None:
+            seats, before = records(tables)["seat"], last_to_play[games]
+            last_to_play[games] = seats
+            seen.append(tables[self._is_sharp[seats] & (games < example_games)])
+            rows = np.flatnonzero(self._is_sharp[before])
+            summaries = self._summarizer.after_turns(tables.take(rows, axis=0), before[rows])
+            passes.append(_Pass(games[rows], before[rows], summaries))
+            turns.append(len(games))
+
+        stream, halt = new_stream(self._seeds.spawn(1)[0]), np.zeros(1, np.int64)
+        winners = GameSimulator(lineup).play_out(starts, stream, halt, watch)
+        return _Games(passes, shares_of(winners, len(lineup.seats)), np.concatenate(seen), sum(turns))
 
 
-def _teach(model: WinModel, games: _Games, is_own: Array) -> None:
-    passes = [(g[own], s[own], x[own]) for g, s, x in games.passes if (own := is_own[s]).any()]
-    if not passes:
-        return
-    numbers, seats, summaries = map(np.concatenate, zip(*passes, strict=True))
+def _teach(model: WinModel, games: _Games) -> None:
+    """A turn's outcome is the mean of the next turn's outcome and its chance, which is less noisy than who won.
+
+    That is Sutton's λ-return, with λ = ½. The chances come from a first fit, to who won.
+    """
+    numbers, seats, summaries = map(np.concatenate, zip(*games.passes, strict=True))
     cells, returns = model.cells(summaries), games.shares[numbers, seats]
-    if LAMBDA < 1:
-        chances = model.learn(cells, returns, keep=False)[cells]
-        later, stop = games.shares.copy(), len(cells)
-        for numbers, seats, _ in reversed(passes):
-            part = slice(stop - len(seats), stop)
-            returns[part] = later[numbers, seats]
-            later[numbers, seats] = LAMBDA * returns[part] + (1 - LAMBDA) * chances[part]
-            stop = part.start
+    chances, later, stop = model.foresee(cells, returns), games.shares.copy(), len(cells)
+    for each in reversed(games.passes):
+        part = slice(stop - len(each.seats), stop)
+        returns[part] = later[each.games, each.seats]
+        later[each.games, each.seats] = (returns[part] + chances[part]) / 2
+        stop = part.start
     model.learn(cells, returns)
 
 
-def learn(lineup: Lineup, sharp_seats: Sequence[int], effort: Effort) -> list[Player]:
-    """The lineup's seats, with sharp players in those named."""
-    referee, players = lineup.referee, len(lineup.seats)
-    summarizer, seeds = Summarizer(lineup), np.random.SeedSequence(0)
-    rng = np.random.default_rng(seeds)
-    # Where all are sharp, the seats differ only by their place in the order of play, so one player serves for all.
-    groups = [list(sharp_seats)] if len(sharp_seats) == players else [[seat] for seat in sharp_seats]
-    is_sharp = np.isin(np.arange(NOBODY + 1), sharp_seats)
-    models: dict[int, WinModel] = {}
+def _new_model(games: _Games, most_cells: int) -> WinModel:
+    sample = np.concatenate([each.summaries for each in games.passes])
+    if not len(sample):  # its first turn ends the game
+        sample = np.zeros((1, sample.shape[1]), np.int32)
+    return WinModel(sample[:: 1 + len(sample) // _GRID_SAMPLE], games.shares.shape[1], most_cells)
 
-    starts, last = referee.opening.batch().repeat(_FIRST_GAMES, axis=0), np.full(_FIRST_GAMES, NOBODY)
-    games = _play(lineup, is_sharp, summarizer, starts, last, _FIRST_GAMES, new_stream(seeds.spawn(1)[0]))
+
+def learn(lineup: Lineup, learners: Sequence[int], effort: Effort) -> Sequence[Player]:
+    """The lineup's seats, with a sharp player in each of the `learners` that ever has a turn."""
+    referee, players, summarizer = lineup.referee, len(lineup.seats), Summarizer(lineup)
+    # Where all learn, the seats differ only by their place in the order of play, so one player serves for all.
+    groups = [tuple(learners)] if len(learners) == players else [(seat,) for seat in learners]
+    share = _AFTER_TURN_SHARE if referee.after_turn else 1
+    turns, work, cells = effort.turns * share, effort.work * share / len(groups), effort.cells // len(groups)
+    example_share = effort.examples * players / len(groups[0]) / turns / len(groups) ** 0.5
+
+    practice, models = _Practice(summarizer, learners), dict[tuple[int, ...], WinModel]()
+    games = practice.play(lineup, _FEWEST_GAMES, _FEWEST_GAMES)
+    if not len(games.examples):
+        return lineup.seats
     with progress("Teaching sharp", effort.rounds, "rounds", logged=True) as advance:
         for _ in range(effort.rounds):
-            if not len(games.examples):
-                break
-            count = max(_FIRST_GAMES, effort.turns * len(games.shares) // games.turns)
-            starts, last = _starts(lineup, games.examples, count, rng)
-            example_games = max(_FIRST_GAMES, count * effort.examples * players // (effort.turns * len(groups[0])))
-            games = _play(lineup, is_sharp, summarizer, starts, last, example_games, new_stream(seeds.spawn(1)[0]))
+            count = max(_FEWEST_GAMES, int(turns * len(games.shares) / games.turns))
+            games = practice.play(lineup, count, max(_FEWEST_GAMES, int(count * example_share)), games.examples)
             seats = list(lineup.seats)
-            for number, group in enumerate(groups):
-                is_own = np.isin(np.arange(NOBODY + 1), group)
-                examples = games.examples[is_own[records(games.examples)["seat"]]]
-                if not len(examples):
+            for group in groups:
+                own = games.of_seats(group) if len(groups) > 1 else games
+                if not len(own.examples):
                     continue
-                if number not in models:
-                    sample = np.concatenate([x[is_own[s]] for _, s, x in games.passes])
-                    sample = sample[:: 1 + len(sample) // 100_000] if len(sample) else np.zeros((1, 6), np.int32)
-                    models[number] = WinModel(sample, players, effort.cells)
-                _teach(models[number], games, is_own)
-                player = SharpPlayer(summarizer)
-                player.study(lineup, examples, models[number].chances, effort.work)
-                for seat in group:
-                    seats[seat] = player
+                if group not in models:
+                    models[group] = _new_model(own, cells)
+                _teach(models[group], own)
+                player = SharpPlayer(summarizer, lineup, own.examples, models[group].chances, work)
+                seats = [player if seat in group else each for seat, each in enumerate(seats)]
             lineup = Lineup(referee, seats)
             advance(1)
-    return list(lineup.seats)
+    return lineup.seats

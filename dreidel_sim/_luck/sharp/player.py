@@ -1,54 +1,104 @@
-"""A sharp player: it has solved its turn for some kinds of table, and plays any table as the nearest of them."""
+"""A sharp player: it has solved its turn for the common kinds of table, and plays any table as the nearest kind.
 
-import itertools
+Tables are of one *kind* if they share a graph and a moment, and their scores and leads fall in the same steps.
+"""
+
 from collections import defaultdict
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from functools import cached_property
 
 import numpy as np
 
 from ..._core.jit import Array
-from ..._core.playouts import shares_of
+from ..._core.playouts import distinct, shares_of
 from ..players.player import Situation
 from ..players.strategies import Sharp
+from ..table import views
 from ..table.lineup import Lineup
 from ..table.rules import records
 from ..turn.graph import BANKED, NO_FLOOR, Graph
 from ..turn.solver import best_ev, best_turn
 from .summary import Summarizer
 
-_EXAMPLES = 4  # tables that stand for one kind. With two players, one would often do
+_EXAMPLES = 4  # tables that stand for one kind
 _ROWS_AT_ONCE = 50_000
 _PLAN_OVERHEAD = 3000  # what a plan costs besides its graph, in moves
+_FEWEST_STEPS = 6  # that the scores or leads are cut into, even if some kinds must then be left out
+
+Chances = Callable[[Array], Array]  # to win, from summaries of the tables after a turn
 
 
-def graphs_at(lineup: Lineup, tables: Array) -> tuple[list[Graph], Array]:
-    """The graphs of the turns at these tables, and which is each table's."""
+def by_graph(lineup: Lineup, tables: Array) -> Iterator[tuple[Graph, Array]]:
+    """Each graph that the next turn has at any of these tables, and at which."""
     plays = lineup.play_numbers(tables)
-    numbers: dict[Graph, int] = {}
-    of_play = [numbers.setdefault(play.graph, len(numbers)) for play in lineup.plays]
-    return list(numbers), np.array(of_play)[plays]
+    graphs: dict[Graph, int] = {}
+    numbers = np.array([graphs.setdefault(play.graph, len(graphs)) for play in lineup.plays])[plays]
+    rows = np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers, minlength=len(graphs)))[:-1])
+    return ((graph, each) for graph, each in zip(graphs, rows, strict=True) if len(each))
 
 
-def _kinds(keys: Array, unit: int, most: int) -> tuple[int, Array]:
-    """The least step of score and lead that leaves at most so many kinds, if any does, and the kind of each key."""
-    labels, score, lead = keys[:, 0] << 20 | keys[:, 1], keys[:, 2], keys[:, 3]
-    for power in itertools.count():
-        step = unit * (power + 1 if power < 2 else round(2 ** ((power + 1) / 2)))
-        kinds = np.unique(labels * 0x9E3779B1 + (score // step << 40) + lead // step * 0x1000193, return_inverse=True)[
-            1
-        ]
-        if kinds.max() < most or step > max(np.ptp(lead), np.ptp(score)) / 6:
-            return step, kinds
-    raise AssertionError
+class _Plans:
+    """Those of one graph and moment, by the steps of score and lead."""
+
+    def __init__(self) -> None:
+        self.kinds: list[tuple[int, int]] = []
+        self.plans: list[Array] = []
+
+    @cached_property
+    def _columns(self) -> Array:
+        return np.array(self.kinds).T.copy()
+
+    def nearest(self, score: int, lead: int) -> Array:
+        scores, leads = self._columns
+        return self.plans[(2 * abs(scores - score) + abs(leads - lead)).argmin()]
 
 
 class SharpPlayer:
-    def __init__(self, summarizer: Summarizer) -> None:
+    def __init__(self, summarizer: Summarizer, lineup: Lineup, tables: Array, chances: Chances, work: float) -> None:
+        """It sorts these tables into kinds, and solves the turn of each. `work` bounds the moves in all its plans."""
         self.strategy, self.reads, self._summarizer = Sharp(), summarizer.reads, summarizer
-        self._steps = [1, 1]  # of score and lead: before a player's last turn, and in it
-        self._plans: dict[tuple[Graph, int, bool], dict[tuple[int, int], Array]] = defaultdict(dict)
+        self._referee = lineup.referee
+        self._steps: dict[bool, int] = {}  # a last turn has steps of its own, since there every point counts
+        self._plans: dict[tuple[Graph, int, bool], _Plans] = defaultdict(_Plans)
         self._distinct: dict[tuple[Graph, bytes], Array] = {}
+
+        graphs, keys = [], np.empty((len(tables), 4), np.int64)  # a key is a graph, a moment, a score and a lead
+        for graph, rows in by_graph(lineup, tables):
+            keys[rows, 0] = len(graphs)
+            graphs.append(graph)
+        view = views.View(*views.views_of(self._referee.rules, tables))
+        keys[:, 1] = summarizer.moment(view.round, view.lap, view.waiting, view.closing)
+        keys[:, 2], keys[:, 3] = summarizer.score_that_matters(view.score, view.lead, view.closing), view.lead
+        is_last = summarizer.is_last_turn(view.score, view.lead, view.round, view.lap, view.closing)
+        moves = np.array([len(graph.chain.targets) for graph in graphs])[keys[:, 0]].mean()
+        for last in np.unique(is_last).tolist():
+            rows = np.flatnonzero(is_last == last)
+            self._steps[last], examples = _sort_into_kinds(keys[rows], 1 + int(work / (moves + _PLAN_OVERHEAD)))
+            examples = rows[examples]
+            for number in np.unique(keys[examples[:, 0], 0]).tolist():
+                own = examples[keys[examples[:, 0], 0] == number]
+                for part in np.array_split(own, 1 + own.size * len(graphs[number].endings) // _ROWS_AT_ONCE):
+                    self._solve(graphs[number], last, keys[part[:, 0]], tables[part.ravel()], chances)
+
+    def _solve(self, graph: Graph, last: bool, keys: Array, examples: Array, chances: Chances) -> None:
+        """Each kind's best plan, if an ending is worth the chance that it leaves, on average over the examples."""
+        worths = self._worths(graph, examples, chances).reshape(len(keys), _EXAMPLES, len(graph.endings)).mean(axis=1)
+        for (_, moment, score, lead), worth in zip(keys.tolist(), worths, strict=True):
+            best = best_turn(graph, np.column_stack([worth, graph.endings[:, BANKED]]), self._referee.ceiling(score))
+            plans = self._plans[graph, moment, last]
+            plans.kinds.append((score // self._steps[last], lead // self._steps[last]))
+            plans.plans.append(self._plan_of(graph, best.picks))
+
+    def _worths(self, graph: Graph, tables: Array, chances: Chances) -> Array:
+        """The player's chance after each ending of the turn at each table."""
+        after = tables.repeat(len(graph.endings), axis=0)
+        seats = records(after)["seat"].astype(np.int64)
+        self._referee.advance(after, np.tile(graph.endings, (len(tables), 1)))
+        is_over, worths = records(after)["over"], np.empty(len(after))
+        shares = shares_of(self._referee.judge(after[is_over])[0], self._referee.rules.players)
+        worths[is_over] = shares[np.arange(len(shares)), seats[is_over]]
+        worths[~is_over] = chances(self._summarizer.after_turns(after[~is_over], seats[~is_over]))
+        return worths
 
     def _plan_of(self, graph: Graph, picks: Array) -> Array:
         key = graph, picks.astype(np.int16).tobytes()
@@ -56,74 +106,33 @@ class SharpPlayer:
             self._distinct[key] = graph.plan_of(picks)
         return self._distinct[key]
 
+    def plan(self, graph: Graph, situation: Situation) -> Array:
+        score, lead, round, lap, waiting, closing = situation
+        last = bool(self._summarizer.is_last_turn(score, lead, round, lap, closing))
+        plans = self._plans.get((graph, int(self._summarizer.moment(round, lap, waiting, closing)), last))
+        if plans is None:  # it never met the like
+            return self._plan_of(graph, best_ev(graph).picks)
+        step = self._steps[last]
+        return plans.nearest(self._summarizer.score_that_matters(score, lead, closing) // step, lead // step)
+
     def floor(self, graph: Graph, situation: Situation) -> int:
         return NO_FLOOR
 
-    def plan(self, graph: Graph, situation: Situation) -> Array:
-        score, lead, round, lap, waiting, closing = situation
-        summarizer = self._summarizer
-        is_last = bool(summarizer.is_last_turn(score, lead, round, lap, closing))
-        plans = self._plans.get((graph, int(summarizer.moment(round, lap, waiting, closing)), is_last))
-        if not plans:
-            return self._plan_of(graph, best_ev(graph).picks)
-        step = self._steps[is_last]
-        score, lead = summarizer.score_that_matters(score, lead, closing) // step, lead // step
-        if (score, lead) in plans:
-            return plans[score, lead]
-        return plans[min(plans, key=lambda kind: 2 * abs(kind[0] - score) + abs(kind[1] - lead))]
 
-    def study(self, lineup: Lineup, tables: Array, chances: Callable[[Array], Array], work: float) -> None:
-        """Sort these tables into kinds, and solve the turn of each kind for the chance to win.
+def _sort_into_kinds(keys: Array, most: int) -> tuple[int, Array]:
+    """The least step that leaves at most so many kinds, and `[kind, example]`: some rows of each of the commonest."""
+    different, key_numbers = distinct(keys)
+    amounts = different[:, 2:]
+    unit = step = int(np.gcd.reduce(amounts, axis=None)) or 1
+    while True:
+        kinds = distinct(different // [1, 1, step, step])[1]
+        if kinds.max() < most or step * _FEWEST_STEPS > np.ptp(amounts, axis=0).max():
+            break
+        step += unit * max(1, step // unit // 3)
 
-        `chances` gives that from the summaries of the tables after a turn. `work` bounds the moves of all the plans.
-        """
-        summarizer, fields = self._summarizer, records(tables)
-        graphs, graph_numbers = graphs_at(lineup, tables)
-        score, lead = fields["scores"][np.arange(len(tables)), fields["seat"]], lineup.referee.leads(tables)
-        is_last = summarizer.is_last_turn(score, lead, fields["round"], fields["lap"], fields["closing"])
-        score = summarizer.score_that_matters(score, lead, fields["closing"])
-        keys = np.column_stack([graph_numbers, summarizer.moments(tables), score, lead])
-        moves = np.array([len(graph.chain.targets) for graph in graphs])[graph_numbers].mean()
-        most, unit = int(work / (moves + _PLAN_OVERHEAD)) + 1, int(np.gcd.reduce(keys[:, 2:], axis=None)) or 1
-        for last in (False, True):
-            rows = np.flatnonzero(is_last == last)
-            if not len(rows):
-                continue
-            step, kinds = _kinds(keys[rows], unit, most)
-            self._steps[last] = step
-            examples = rows[_examples(kinds, score[rows], most)]
-            for number in np.unique(graph_numbers[examples[:, 0]]).tolist():
-                graph, own = graphs[number], examples[graph_numbers[examples[:, 0]] == number]
-                for part in np.array_split(own, 1 + own.size * len(graph.endings) // _ROWS_AT_ONCE):
-                    worths = self._worths(lineup, graph, tables[part.ravel()], chances).reshape(
-                        *part.shape, len(graph.endings)
-                    )
-                    for (_, moment, score_, lead_), worth in zip(
-                        keys[part[:, 0]].tolist(), worths.mean(axis=1), strict=True
-                    ):
-                        goals = np.column_stack([worth, graph.endings[:, BANKED]])
-                        picks = best_turn(graph, goals, lineup.referee.ceiling(score_)).picks
-                        self._plans[graph, moment, last][score_ // step, lead_ // step] = self._plan_of(graph, picks)
-
-    def _worths(self, lineup: Lineup, graph: Graph, tables: Array, chances: Callable[[Array], Array]) -> Any:
-        """[table, ending]: the player's chance once the turn has ended so."""
-        referee, after = lineup.referee, tables.repeat(len(graph.endings), axis=0)
-        seats = records(after)["seat"].astype(np.int64)
-        referee.advance(after, np.tile(graph.endings, (len(tables), 1)))
-        is_over, worths = records(after)["over"].copy(), np.empty(len(after))
-        shares = shares_of(referee.judge(after[is_over])[0], referee.rules.players)
-        worths[is_over] = shares[np.arange(len(shares)), seats[is_over]]
-        worths[~is_over] = chances(self._summarizer.after_turns(after[~is_over], seats[~is_over]))
-        return worths
-
-
-def _examples(kinds: Array, scores: Array, most: int) -> Array:
-    """[kind, example]: tables of each of the commonest kinds.
-
-    They have its lowest scores, since a plan that counts on reaching the target must not fall short of it.
-    """
-    order, counts = np.lexsort((scores, kinds)), np.bincount(kinds)
+    # The examples have their kind's lowest scores, since a plan that counts on the target must not fall short of it.
+    kinds = kinds[key_numbers]
+    order, counts = np.lexsort((keys[:, 2], kinds)), np.bincount(kinds)
     commonest = np.argsort(-counts, kind="stable")[:most]
     firsts = (np.cumsum(counts) - counts)[commonest]
-    examples: Array = order[firsts[:, None] + np.arange(_EXAMPLES) % counts[commonest, None]]
-    return examples
+    return step, order[firsts[:, None] + np.arange(_EXAMPLES) % counts[commonest, None]]

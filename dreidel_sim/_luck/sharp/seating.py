@@ -1,14 +1,22 @@
-"""Seating a table at which some seats may be sharp."""
+"""Seating a table at which some seats are sharp: by solving the game where that is quicker, or else by learning."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 from ..._core.strategies import Strategy
+from ..._output.errors import InputError
 from ..players.player import Player
-from ..players.strategies import BestEv, Sharp
+from ..players.strategies import BestEv, BestWin, Sharp
+from ..solvers.best_win import play_to_win
+from ..table.keys import GAPS
 from ..table.lineup import Lineup
 from ..table.referee import Referee
+from ..table.size import estimate_size
 from .learning import FULL, QUICK, learn
+
+# Tables times the moves in a turn, up to which best-win takes no longer than learning would.
+_QUICKLY_SOLVED = 5e7
+_QUICKLY_SOLVED_AFTER_TURN = 3e6
 
 
 @lru_cache(maxsize=16)
@@ -18,13 +26,33 @@ def _quick_player(referee: Referee) -> Player:
     return learn(Lineup.of(referee, [BestEv()] * players), range(players), QUICK)[0]
 
 
-def sharp_lineup(referee: Referee, strategies: Sequence[Strategy]) -> Lineup:
-    """The lineup of these strategies, once its sharp seats have learned to play against the rest."""
-    sharp = {seat: each for seat, each in enumerate(strategies) if isinstance(each, Sharp)}
-    beginners = Lineup.of(referee, [BestEv() if isinstance(each, Sharp) else each for each in strategies])
-    seats = list(beginners.seats)
-    for seat in sharp:
-        if sharp[seat].is_quick:
+def _seated(referee: Referee, strategies: Sequence[Strategy], stand_in: Strategy) -> Lineup:
+    """With a stand-in for each sharp seat, but for the quick ones, which are ready."""
+    seats = list(Lineup.of(referee, [stand_in if isinstance(each, Sharp) else each for each in strategies]).seats)
+    for seat, strategy in enumerate(strategies):
+        if isinstance(strategy, Sharp) and strategy.is_quick:
             seats[seat] = _quick_player(referee)
-    learners = [seat for seat in sharp if not sharp[seat].is_quick]
-    return Lineup(referee, learn(Lineup(referee, seats), learners, FULL) if learners else seats)
+    return Lineup(referee, seats)
+
+
+def _solved(lineup: Lineup) -> Lineup | None:
+    """The lineup with its best-win seats worked out, if that is quick and succeeds."""
+    referee = lineup.referee
+    moves = sum(len(graph.chain.targets) for graph in referee.graphs) / len(referee.graphs)
+    if estimate_size(lineup, GAPS, 1).tables * moves > (
+        _QUICKLY_SOLVED_AFTER_TURN if referee.after_turn else _QUICKLY_SOLVED
+    ):
+        return None
+    try:
+        return Lineup(referee, lineup.seats, play_to_win(lineup).plans)
+    except InputError:  # if the fault is in the game, and not in solving it, learning will meet it too
+        return None
+
+
+def sharp_lineup(referee: Referee, strategies: Sequence[Strategy]) -> Lineup:
+    """The lineup of these strategies, once its sharp seats know how to play against the rest."""
+    learners = [seat for seat, each in enumerate(strategies) if isinstance(each, Sharp) and not each.is_quick]
+    beginners = _seated(referee, strategies, BestEv())
+    if not learners:
+        return beginners
+    return _solved(_seated(referee, strategies, BestWin())) or Lineup(referee, learn(beginners, learners, FULL))
