@@ -8,7 +8,7 @@ high end.
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -31,7 +31,7 @@ STAGES = 10
 DEAD_ENDINGS_BOUND, HOPELESS_BOUND, MINDLESS_BOUND = 0.35, 0.10, 0.9
 
 _LUCK_OF_THE_SAMPLE = 0.65  # its part of the margin, at most. The rest is for the turns in doubt
-_BATCHES, _MOST_BATCHES = 3, 20  # of sampled games: as many as there are if all are of one length, and at most
+_MOST_BATCHES = 6  # of sampled games
 _FIRST_PLAYOUTS = 10
 _PLAYOUT_BUDGET = 200  # ÷ margin³. Only a chance that lies on its bound uses it up
 _SURE = 3.5  # the log of the likelihood ratio that settles a doubt: as much as 2.65 standard errors
@@ -94,48 +94,54 @@ def count_turns(chances: Array, movers: Array, ending: Array) -> Array:
 
 
 Test = Callable[[Array, Array], Finding]
-# Given the length of each game, it picks one of its turns, counted from 0, and says how many turns that stands for.
+# Given the length of each game, it picks turns of it, as [pick, game] from 0, and says how many each stands for.
 Picker = Callable[[Array], tuple[Array, Array]]
 
 
 def _any_turn(rng: np.random.Generator, lengths: Array) -> tuple[Array, Array]:
-    return rng.integers(lengths), lengths
+    return rng.integers(lengths)[None], lengths
 
 
-def _turn_at(stage: float, lengths: Array) -> tuple[Array, Array]:
-    return np.rint(stage * (lengths - 1)), np.ones_like(lengths)
+def _turns_at(stages: Sequence[float], lengths: Array) -> tuple[Array, Array]:
+    return np.rint(np.outer(stages, lengths - 1)), np.ones_like(lengths)
 
 
 def _sample_batch(game: Tension, count: int, pick: Picker, seed: np.random.SeedSequence) -> tuple[Array, Array]:
-    """A table from each of some games, and its weight. The games are played twice: first to learn their lengths."""
+    """The tables at `[pick, game]`, and each game's weight. The games are played twice: first for their lengths."""
+    starts = game.opening.repeat(count, axis=0)
 
     def play(wanted: Array) -> tuple[Array, Array]:
-        turns, kept = np.zeros(count, np.int64), game.opening.repeat(count, axis=0)
+        turns, kept = np.zeros(count, np.int64), np.tile(starts, (len(wanted), 1, 1))
 
         def watch(tables: Array, games: Array) -> None:
             is_turn = game.movers(tables) < game.players
-            is_wanted = is_turn & (turns[games] == wanted[games])
-            kept[games[is_wanted]] = tables[is_wanted]
+            picks, rows = np.nonzero(is_turn & (turns[games] == wanted[:, games]))
+            kept[picks, games[rows]] = tables[rows]
             turns[games] += is_turn
 
-        game.play_out(kept.copy(), new_stream(seed), np.zeros(1, np.int64), watch)
+        game.play_out(starts, new_stream(seed), np.zeros(1, np.int64), watch)
         return turns, kept
 
-    lengths, _ = play(np.zeros(count))
+    lengths, _ = play(np.zeros((0, count)))
     wanted, weights = pick(lengths)
     return play(wanted)[1], weights
 
 
+def games_to_sample(margin: float) -> int:
+    """Enough, if they weigh alike, for any share of them to be known within its part of the margin."""
+    return math.ceil((Z95 / 2 / (_LUCK_OF_THE_SAMPLE * margin)) ** 2)
+
+
 def _sample(game: Tension, pick: Picker, margin: float, seeds: np.random.SeedSequence) -> tuple[Array, Array]:
-    """Enough tables for any share of them to be known within its part of the margin. Uneven weights take more."""
-    needed = (Z95 / 2 / (_LUCK_OF_THE_SAMPLE * margin)) ** 2
-    batches = []
-    for seed in seeds.spawn(_MOST_BATCHES):
-        batches.append(_sample_batch(game, math.ceil(needed / _BATCHES), pick, seed))
-        tables, weights = map(np.concatenate, zip(*batches, strict=True))
-        if weights.mean() ** 2 / (weights**2).mean() * len(weights) >= needed:
-            break
-    return tables, weights
+    """As `_sample_batch`, with more games until their uneven weights are made up for."""
+    needed = count = games_to_sample(margin)
+    batches: list[tuple[Array, Array]] = []
+    while count > 0 and len(batches) < _MOST_BATCHES:
+        batches.append(_sample_batch(game, count, pick, seeds.spawn(1)[0]))
+        weights = np.concatenate([each for _, each in batches])
+        unevenness = np.mean(weights**2) / np.mean(weights) ** 2
+        count = min(needed, math.ceil(needed * unevenness) - len(weights))
+    return np.concatenate([tables for tables, _ in batches], axis=1), weights
 
 
 def _share(weights: Array, holds: Array) -> Estimate:
@@ -144,11 +150,16 @@ def _share(weights: Array, holds: Array) -> Estimate:
     return Ratio(len(weights), *sums).estimate()
 
 
-def _simulate_share(
-    game: Tension, test: Test, pick: Picker, margin: float, seeds: np.random.SeedSequence, threads: int
+def _share_where(
+    test: Test,
+    game: Tension,
+    sampled: Array,
+    weights: Array,
+    margin: float,
+    seeds: np.random.SeedSequence,
+    threads: int,
 ) -> Estimate:
-    """The share of the picked turns at which the test holds."""
-    sampled, weights = _sample(game, pick, margin, seeds)
+    """The share of turns at which the test holds, from a table and a weight for each of some games."""
     tables, table_of_game = distinct(sampled)
     importance, movers = np.bincount(table_of_game, weights), game.movers(tables)
     playouts = Playouts(game, tables, seeds, threads)
@@ -187,8 +198,9 @@ class TurnRate:
         return (counts.hopeless_turns if self.test is hopeless else counts.settled_turns) / counts.turns
 
     def simulate(self, match: Any, margin: float, seeds: np.random.SeedSequence, threads: int) -> Estimate:
-        pick = partial(_turn_at, 1.0) if self.last_only else partial(_any_turn, np.random.default_rng(seeds))
-        return _simulate_share(match.tension, self.test, pick, margin, seeds, threads)
+        pick = partial(_turns_at, [1]) if self.last_only else partial(_any_turn, np.random.default_rng(seeds))
+        (sampled,), weights = _sample(match.tension, pick, margin, seeds)
+        return _share_where(self.test, match.tension, sampled, weights, margin, seeds, threads)
 
 
 HOPELESS_RATE = Metric(
@@ -223,10 +235,9 @@ def settled_by_stage(match: Any, seed: int, threads: int, margin: float = 0.05) 
 
     Every stage is taken from the same games, so the curve is smoother than its intervals.
     """
-    stages = [step / STAGES for step in range(STAGES + 1)]
+    stages, seeds = [step / STAGES for step in range(STAGES + 1)], np.random.SeedSequence(seed)
+    tables, weights = _sample(match.tension, partial(_turns_at, stages), margin, seeds)
     return {
-        stage: _simulate_share(
-            match.tension, settled, partial(_turn_at, stage), margin, np.random.SeedSequence(seed), threads
-        )
-        for stage in stages
+        stage: _share_where(settled, match.tension, sampled, weights, margin, seeds, threads)
+        for stage, sampled in zip(stages, tables, strict=True)
     }
