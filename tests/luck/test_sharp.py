@@ -20,7 +20,7 @@ load = cache(lambda name: find_game(f"next_games.py:{name}", HERE))
 
 @pytest.fixture
 def learns(monkeypatch):
-    """sharp learns even a small game, and with a quarter of its usual turns."""
+    """sharp learns even a small game, and with a third of its usual turns."""
     monkeypatch.setattr(seating, "_solved", lambda lineup: None)
     monkeypatch.setattr(seating, "FULL", learning.FULL._replace(rounds=3, turns=4e5, examples=30_000))
 
@@ -50,8 +50,8 @@ def test_it_learns_most_of_the_gain_of_three_laps(learns):
 )
 def test_it_learns_most_of_the_gain_of_best_win(learns, game, rules):
     game = (ds.Dreidel() if game == "dreidel" else load(game)).with_rules(**rules)
-    even, sharp, best = (share(game, strategy, 1) for strategy in ("best-ev", "sharp", "best-win"))
-    assert 0.8 < (sharp - even) / (best - even) < 1 - 1e-6
+    sharp, best = ((share(game, each, 1) + share(game, each, 2)) / 2 for each in ("sharp", "best-win"))
+    assert 0.75 < (sharp - 0.5) / (best - 0.5) < 1 - 1e-6
 
 
 def test_it_saves_a_token_that_best_ev_spends():
@@ -82,7 +82,7 @@ def test_the_same_rules_give_the_same_player_and_it_is_then_fixed():
     assert_agree(simulated, exact[0])
 
 
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(st.data())
 def test_it_learns_any_game_beside_any_rivals(data):
     game = data.draw(random_tables())

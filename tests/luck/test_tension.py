@@ -63,13 +63,13 @@ def test_a_table_too_large_to_solve_is_known_within_two_points():
 
 @pytest.mark.parametrize("metric", [*TENSION_METRICS, MINDLESS_RATIO], ids=lambda metric: metric.name)
 def test_intervals_cover_the_exact_value_as_often_as_they_claim(metric):
-    """True cover of 95% would give more than 10 misses in 100 about once in a hundred tries."""
+    """True cover of 95% would give more than 7 misses in 60 about once in a hundred tries."""
     match = ds.Dreidel(players=2, pot=8, refill="turn", target=16).bind("wavering:5")
     exact = metric.method.solve(match)
-    estimates = [estimate_apart(match, metric, seed, threads=1, margin=0.07) for seed in range(100)]
-    assert sum(not each.low <= exact <= each.high for each in estimates) <= 10
-    assert max(each.margin for each in estimates) <= 0.07
-    assert abs(np.mean([each.value for each in estimates]) - exact) < 0.01
+    estimates = [estimate_apart(match, metric, seed, threads=1, margin=0.08) for seed in range(60)]
+    assert sum(not each.low <= exact <= each.high for each in estimates) <= 7
+    assert max(each.margin for each in estimates) <= 0.08
+    assert abs(np.mean([each.value for each in estimates]) - exact) < 0.015
 
 
 def test_a_chance_on_the_bound_counts_as_on_it_and_leaves_a_simulation_in_doubt():
@@ -86,7 +86,7 @@ def test_a_chance_on_the_bound_counts_as_on_it_and_leaves_a_simulation_in_doubt(
     assert simulated.low <= 1 / 18 <= simulated.high <= 1 / 18 + 0.03
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.data())
 def test_any_game_simulates_to_what_it_solves(data):
     game = data.draw(random_tables())

@@ -10,6 +10,7 @@ Both numbers only fall, so each pair is one sparse linear system, given running 
 """
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -43,16 +44,18 @@ def solve_counts(game: TrapsRules) -> Counts:
     is_over, movers = np.array([seats.over for seats in states]), np.array([seats.seat for seats in states])
     wins = np.array([[seats.over and rules.winner(game, seats) == seat for seat in range(players)] for seats in states])
     going = np.flatnonzero(~is_over)
+    steps: dict[Effect, Any] = {  # as matrices
+        effect: sparse.csc_array((np.ones(len(going)), (going, moved[effect][going])), (size, size))
+        for effect in Effect
+    }
 
     # The columns of a value are each seat's chance, and then the counts that are still to come.
     lower_traps = np.zeros((game.die + 1, size, players + len(Counts._fields)))
     with progress("Solving the chances", game.die, "traps") as advance:
         for trap in range(2, game.die + 2):
-            system, ending = sparse.identity(size, format="csc"), np.zeros(size)
-            for effect, chance in _keeping_the_numbers(game, trap).items():
-                system -= sparse.csc_array((np.full(len(going), chance), (going, moved[effect][going])), (size, size))
-                ending += chance * is_over[moved[effect]]
-            solve = splu(sparse.csc_array(system)).solve
+            keeping = _keeping_the_numbers(game, trap)
+            stays: Any = sum(chance * steps[effect] for effect, chance in keeping.items())
+            solve, ending = splu(sparse.csc_array(sparse.identity(size) - stays)).solve, stays @ is_over
             lower_trips = np.zeros_like(lower_traps[0])
             for trip in range(1, trap):
                 values = (lower_trips[moved[Effect.TRIP]] + lower_traps[trip][moved[Effect.TRAP]]) / game.die

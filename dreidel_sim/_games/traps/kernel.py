@@ -232,7 +232,7 @@ def _roll_in_all(
 def _state_stretches(game: TrapsRules) -> Array:
     """Which stretches hold a game's *state*: all that decides how it goes on."""
     starts = [TRIP, TRAP, HOLDER, TRIPPER, IN_PLAY, OWED, *range(MARKERS, MARKERS + game.players * WIDTH, WIDTH)]
-    return np.array(starts) // WIDTH
+    return np.array([start // WIDTH for start in starts])
 
 
 def opening(game: TrapsRules) -> Array:
@@ -278,4 +278,5 @@ class GamesInPlay:
 
     def endings(self) -> Array:
         """Once all are over: for each game, a number for `ending_of`."""
-        return self._of_each_game(END_ROW) * self._setup.players * _PAIR + self._of_each_game(END_COLUMN)
+        numbers: Array = self._of_each_game(END_ROW) * self._setup.players * _PAIR + self._of_each_game(END_COLUMN)
+        return numbers

@@ -74,7 +74,7 @@ class GameSimulator:
         """
         over = records(tables)["over"]
         going = np.flatnonzero(~over)
-        winners, starts = np.zeros(len(tables), np.int32), tables[going]
+        winners, starts = np.zeros(len(tables), np.int32), tables.take(going, axis=0)
         if over.any():
             winners[over] = self.referee.judge(tables[over])[0]
         if len(going):

@@ -57,6 +57,7 @@ def _stepping(record: Any, step_bytes: int) -> Callable[[Any, int], Any]:
 
 
 _LANE, _SEAT = _record(_LANE_FIELDS), _record(_SEAT_FIELDS)
+_LANE_DTYPE = _LANE.dtype  # Numba takes a millisecond to make it
 lane_at = _stepping(_LANE, _CELL.itemsize)  # (lanes, index)
 seat_at = _stepping(_SEAT, _ROW_BYTES)  # (lane, seat)
 
@@ -64,7 +65,7 @@ seat_at = _stepping(_SEAT, _ROW_BYTES)  # (lane, seat)
 def new_lanes(sets: int) -> tuple[Array, Array]:
     """Several sets of lanes, as `[set, row, lane]`, and the first lane of each."""
     rows = aligned_zeros(sets * _ROWS * BATCH, _CELL).reshape(sets, _ROWS, BATCH)
-    return rows, np.ndarray(sets, _LANE.dtype, rows, strides=rows.strides[:1])
+    return rows, np.ndarray(sets, _LANE_DTYPE, rows, strides=rows.strides[:1])
 
 
 def rows_that_last(rules: Rules, has_kept_fields: bool, games_differ: bool, follows_lead: bool) -> Array:

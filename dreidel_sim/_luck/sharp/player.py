@@ -50,7 +50,7 @@ class _Plans:
 
     def nearest(self, score: int, lead: int) -> Array:
         scores, leads = self._columns
-        return self.plans[(2 * abs(scores - score) + abs(leads - lead)).argmin()]
+        return self.plans[int((2 * abs(scores - score) + abs(leads - lead)).argmin())]
 
 
 class SharpPlayer:
@@ -62,7 +62,8 @@ class SharpPlayer:
         self._plans: dict[tuple[Graph, int, bool], _Plans] = defaultdict(_Plans)
         self._distinct: dict[tuple[Graph, bytes], Array] = {}
 
-        graphs, keys = [], np.empty((len(tables), 4), np.int64)  # a key is a graph, a moment, a score and a lead
+        graphs: list[Graph] = []
+        keys = np.empty((len(tables), 4), np.int64)  # a graph, a moment, a score and a lead
         for graph, rows in by_graph(lineup, tables):
             keys[rows, 0] = len(graphs)
             graphs.append(graph)

@@ -8,10 +8,9 @@ from ..._output.errors import InputError
 from ..players.player import Player
 from ..players.strategies import BestEv, BestWin, Sharp
 from ..solvers.best_win import play_to_win
-from ..table.keys import GAPS
+from ..solvers.exact import GameSolver
 from ..table.lineup import Lineup
 from ..table.referee import Referee
-from ..table.size import estimate_size
 from .learning import FULL, QUICK, learn
 
 # Tables times the moves in a turn, up to which best-win takes no longer than learning would.
@@ -39,9 +38,8 @@ def _solved(lineup: Lineup) -> Lineup | None:
     """The lineup with its best-win seats worked out, if that is quick and succeeds."""
     referee = lineup.referee
     moves = sum(len(graph.chain.targets) for graph in referee.graphs) / len(referee.graphs)
-    if estimate_size(lineup, GAPS, 1).tables * moves > (
-        _QUICKLY_SOLVED_AFTER_TURN if referee.after_turn else _QUICKLY_SOLVED
-    ):
+    most = _QUICKLY_SOLVED_AFTER_TURN if referee.after_turn else _QUICKLY_SOLVED
+    if GameSolver(lineup).estimate.tables * moves > most:
         return None
     try:
         return Lineup(referee, lineup.seats, play_to_win(lineup).plans)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array
+from ..._output.errors import Endless
 from ..arrays import GrowingArray, Numbering
 from ..chain import Chain, offsets, sort_chain, spans
 from ..turn.graph import BANKED, LOST
@@ -100,9 +101,12 @@ class Listing:
         plays[is_played] = lineup.play_numbers(new[is_played])
         lineup.list_results()
         results_at = lineup.results_at.array
+        moves = (results_at[plays + 1] - results_at[plays]) * is_played
+        if not moves[is_played].all():
+            raise Endless("With these strategies, a turn can never end. Set a limit, or use a strategy that banks.")
         self._seats.extend(seats)
         self._plays.extend(plays)
-        self._moves.extend((results_at[plays + 1] - results_at[plays]) * is_played)
+        self._moves.extend(moves)
         return numbers
 
     def size(self) -> Size:

@@ -128,7 +128,10 @@ class Lineup:
         found = best.tables.find(tables)
         solved = best.play_at[found]
         if (found == NOT_FOUND).any() or (solved < 0).any():
-            raise InputError("best-win has no play at a table that these strategies cannot reach. Use sharp instead.")
+            raise InputError(
+                "best-win, and sharp in a small game, have no play at a table that these strategies cannot reach. "
+                "Use sharp:quick instead."
+            )
         with self.lock:
             for each in np.unique(solved[self._number_of_solved[solved] == NOT_FOUND]).tolist():
                 self._number_of_solved[each] = self._number(best.plays[each])

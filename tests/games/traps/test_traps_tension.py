@@ -49,7 +49,7 @@ def test_it_solves_to_what_brute_force_finds(game):
     "game",
     [
         ds.Traps(die=30),
-        ds.Traps(players=2, markers=2, die=130, winner="trap-holder"),
+        ds.Traps(players=2, markers=1, die=128, winner="trap-holder"),
         ds.Traps(players=8, markers=1, die=4),
     ],
     ids=["3 players", "a wide die", "8 players"],
