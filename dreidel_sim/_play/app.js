@@ -18,6 +18,15 @@ import { eveningScreen, gameScreen, setupScreen } from "./screens.js";
  */
 
 /**
+ * What has just happened.
+ * @typedef {object} Story
+ * @property {string} text
+ * @property {string} [spoken]  what a screen reader adds, since it does not see the table
+ * @property {"bust" | "bank"} [mood]
+ * @property {string} [stamp]  a word to slam across the dice
+ */
+
+/**
  * How a game looks. `names` are ready to put in a sentence.
  * @template {Game} Shown
  * @typedef {object} View
@@ -27,7 +36,7 @@ import { eveningScreen, gameScreen, setupScreen } from "./screens.js";
  * @property {(game: Shown) => string} progress  as "Round 2 of 3"
  * @property {(game: Shown, seat: number) => {figure: Child, note?: string, out?: boolean, share?: number}} standing
  * @property {(game: Shown) => Child[]} board
- * @property {(game: Shown, names: string[]) => {text: string, mood?: "bust" | "bank", spoken?: string}} story
+ * @property {(game: Shown, names: string[]) => Story} story
  * @property {(game: Shown, hand: Hand) => Child[]} controls
  */
 

@@ -50,7 +50,7 @@ export function showDice(fell, state = "") {
   const dice = fell.flatMap(({ die, faces }) =>
     faces.map((number) => isDreidel(die) ? dreidel(die.faces[number]) : flatFace(die, number))
   );
-  return h(`div.dice.${state}`, { "aria-hidden": "true", "data-count": dice.length }, dice);
+  return h(`div.dice.${state}`, { "aria-hidden": "true", style: `--count: ${dice.length}` }, dice);
 }
 
 /**

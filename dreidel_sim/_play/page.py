@@ -33,7 +33,7 @@ class PlayPage:
         sheets = {f"rules-{each.players}": _card(each.game, against) for each in box.seatings}
         data = json.dumps(page_data(game, box), separators=(",", ":")).encode()
         template = jinja2.Template(_read(_HERE / "page.html.jinja"), autoescape=True, trim_blocks=True)
-        self._html = template.render(
+        self._html: str = template.render(
             title=game.title,
             css=_read(_HERE / "page.css"),
             sheets=sheets | ({"handout": handout} if handout else {}),

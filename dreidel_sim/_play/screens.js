@@ -261,6 +261,7 @@ export function gameScreen(app) {
     `div.stage.${story.mood ?? ""}`,
     {},
     view.board(game),
+    story.stamp && !ended && h("b.stamp", { "aria-hidden": "true" }, story.stamp),
     h("p.story", { "data-told": true }, game.halted ?? story.text),
     h("p.unseen", { "data-told": true }, title.textContent, ended ? "" : ". ", !ended && story.spoken),
   );

@@ -93,7 +93,7 @@ def test_an_evening_of_dreidel(phone, tmp_path):
     page.close()  # and nothing is lost
     page = open_page(phone, file)
     press(page, "Bank 3", "Shin", "Shin", "Shin")
-    expect(page.locator(".stage.bust")).to_contain_text("Bust!")
+    expect(page.locator(".stage.bust")).to_contain_text("spins Shin, and busts.")
     expect(page.locator(".scores li").first).to_have_text(f"{NAME}3")
     press(page, "Rules")
     expect(page.get_by_role("dialog")).to_contain_text("4 players")

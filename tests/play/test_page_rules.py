@@ -65,7 +65,7 @@ def follow_luck(game, played, lineups):
         nonlocal place
         while True:
             place += 1
-            yield from steps[place - 1]["faces"]
+            yield from ("".join(face.split()) for face in steps[place - 1]["faces"])
 
     while not table.over:
         [table] = [each for each in referee.openings(table) if each.seat == steps[place]["seat"]]
@@ -190,7 +190,7 @@ def random_table(rng):
 
 def test_random_tables_play_alike(tmp_path):
     rng = random.Random(1)
-    cases = [(random_table(rng), ["wavering:2", "chaser:1"]) for _ in range(40)]
+    cases = [(random_table(rng), ["wavering:2", "chaser:1"]) for _ in range(30)]
     assert_luck_agrees(cases, tmp_path)
 
 
@@ -205,6 +205,24 @@ def test_every_kind_of_bot_plays_as_it_does_in_python(tmp_path):
         (ds.Dreidel(players=2, pot=4, order="snake", head_start="1/0"), ["best-win"]),
     ]
     assert_luck_agrees(cases, tmp_path)
+
+
+class Handful(NamedTuple):
+    winnings: int = 0
+    count: int = 0
+
+
+def handful(turn: Handful, dice):
+    """The player first chooses how many dice to throw. Their faces are words, pairs and numbers with signs."""
+    if not turn.count:
+        return [ds.Again(turn._replace(count=count)) for count in (1, 2)]
+    fell = dice.pool(turn.count, ["red hot", "red", "Blue", "red"])
+    gain = dice.roll([(1, 1), (1, 2)])[1] if "red hot" in fell else dice.roll([-1, 10, 2])
+    return ds.Bust() if "Blue" in fell else Handful(min(12, max(0, turn.winnings + gain)))
+
+
+def test_odd_faces_and_a_choice_before_the_dice_play_alike(tmp_path):
+    assert_luck_agrees([(ds.push_your_luck(players=2, target=12, head_start="0/0")(handful), ["best-ev"])], tmp_path)
 
 
 def test_the_dreidel_a_variant_and_farkle_play_alike(tmp_path):

@@ -53,7 +53,7 @@ def luck_box(game: TableGameRules, strategies: Strategies, gauges: Gauges = lamb
         columns=(words.draws, "picks", "banked", "players", "seat", "thrown"),
         seatings=sorted(seatings, key=lambda seating: seating.players),
         first_seats=["", *first_bots],
-        shared={"words": {"draw": words.draw, **words._asdict()}, **packer.shelved()},
+        shared={"words": {"draw": words.draw, "draws": words.draws}, **packer.shelved()},
         text_columns=(words.draws,),
     )
 

@@ -15,9 +15,10 @@ from ..base import TableGameRules
 from ..match import GameMatch
 from ..players.player import Situation
 from ..players.plays import Play
+from ..table.graph import listed_tables
 from ..table.keys import WHOLE_SCORES
 from ..table.lineup import BestPlans, Lineup
-from ..table.rules import NOBODY, TABLE_WIDTH, records
+from ..table.rules import NOBODY, records
 from ..turn.graph import NO_CEILING, NO_FLOOR, Graph
 from ..turn.paths import EveryPath
 from .reach import Reach, Readings, key_of
@@ -100,7 +101,7 @@ class BotWriter:
 
     def _planned_play(self, readings: Readings) -> dict[str, int]:
         player = self.lineup.seats[readings.get("seat", 0)]
-        situation = Situation()._replace(**{name: readings[name] for name in Situation._fields if name in readings})
+        situation = Situation._make(readings.get(name, usual) for name, usual in Situation._field_defaults.items())
         graph = self.lineup.referee.turn.graph(self.reach.opening(readings))
         return self._play(Play(graph, player.plan(graph, situation), player.floor(graph, situation)))
 
@@ -119,9 +120,7 @@ class BotWriter:
 
     def _solved_keys(self, best: BestPlans) -> Iterator[str]:
         """A key for each table, or nothing where nobody is to play."""
-        tables = np.zeros((best.tables.count, TABLE_WIDTH), np.uint64)
-        tables[:, best.tables.columns] = best.tables.keys[: best.tables.count]
-        fields, players = records(tables), self.game.seats
+        fields, players = records(listed_tables(best.tables, slice(best.tables.count))), self.game.seats
         columns = [
             fields["scores"][:, :players],
             *(fields[name] for name in ("pot", "round", "seat", "closing")),

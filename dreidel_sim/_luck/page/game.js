@@ -43,7 +43,7 @@ import { Table } from "./table.js";
 
 /**
  * @typedef {object} Shared
- * @property {{score: string, draw: string, draws: string}} words
+ * @property {{draw: string, draws: string}} words
  * @property {Die[]} dice
  * @property {Draw[]} draws
  * @property {Turn[]} turns

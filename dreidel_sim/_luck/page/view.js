@@ -60,35 +60,40 @@ function positionInWords(game) {
 }
 
 /**
- * What last fell, and what that did to the winnings of a turn that goes on.
+ * What the player last threw, as "spins Gimel". It is empty if they have since chosen to end the turn.
  * @param {LuckGame} game
- * @param {string} name
  */
-function throwInWords(game, name) {
-  const faces = game.fell.flatMap(({ die, faces }) => faces.map((face) => die.faces[face]));
-  if (!faces.length || game.thrower !== (game.ended?.seat ?? game.seat)) return "";
-  const gain = game.ended ? 0 : shownPosition(game).winnings - game.heldAtThrow;
-  const change = gain ? `, and ${gain > 0 ? "gains" : "loses"} ${figure(Math.abs(gain))}` : "";
-  return `${name} ${game.shared.words.draws} ${faces.join(" ")}${change}.`;
+function throwInWords({ fell, ended, thrower, seat, shared }) {
+  const faces = fell.flatMap(({ die, faces }) => faces.map((face) => die.faces[face]));
+  const isNews = faces.length > 0 && !ended?.chosen && thrower === (ended?.seat ?? seat);
+  return isNews ? `${shared.words.draws} ${faces.join(" ")}` : "";
 }
 
 /**
- * How the last turn ended, and what that did to the table.
+ * What came of it, as "gains 2" or "banks 5".
+ * @param {LuckGame} game
+ */
+function resultInWords(game) {
+  if (!game.ended) {
+    const gain = throwInWords(game) ? shownPosition(game).winnings - game.heldAtThrow : 0;
+    return gain ? `${gain > 0 ? "gains" : "loses"} ${figure(Math.abs(gain))}` : "";
+  }
+  const { ending: { banked, bust }, held, chosen } = game.ended;
+  if (banked < 0) return `${bust ? "busts, which takes" : "takes"} ${figure(-banked)} off the score`;
+  if (!bust) return `${chosen ? "banks" : "must bank"} ${figure(banked)}`;
+  if (banked > 0) return `busts, but keeps ${figure(banked)}`;
+  return held > 0 ? `busts, losing ${figure(held)}` : "busts";
+}
+
+/**
+ * What a turn that has just ended did to the table.
  * @param {LuckGame} game
  * @param {string[]} names
  */
-function endingInWords({ ended, table, shared }, names) {
-  if (!ended) return "";
-  const { seat, ending: { banked, bust }, held, round } = ended;
-  let text = `${names[seat]} banks ${figure(banked)} ${
-    banked === 1 ? shared.words.score.replace(/s$/, "") : shared.words.score
-  }.`;
-  if (bust) text = `Bust! ${names[seat]} ${held > 0 ? `loses ${figure(held)}` : "banks nothing"}.`;
-  if (bust && banked > 0) text = `Bust! ${names[seat]} keeps ${figure(banked)}.`;
-  if (banked < 0) text = `${bust ? "Bust! " : ""}${names[seat]}'s score falls by ${figure(-banked)}.`;
-  if (table.over) return text;
-  if (table.round > round) return `${text} Round ${table.round} begins.`;
-  return table.closing ? `${text} This is the last turn for ${names[table.seat]}.` : text;
+function aftermath({ ended, table }, names) {
+  if (!ended || table.over) return "";
+  if (table.round > ended.round) return ` Round ${table.round} begins.`;
+  return table.closing ? ` This is the last turn for ${names[table.seat]}.` : "";
 }
 
 /**
@@ -204,12 +209,13 @@ const luckView = {
 
   story(game, names) {
     const { ended, table } = game;
-    const fell = ended?.chosen ? "" : throwInWords(game, names[ended?.seat ?? table.seat]);
-    const scores = ended ? `Scores: ${table.scores.map((score, seat) => `${names[seat]} ${score}`).join(", ")}. ` : "";
-    const spoken = `${scores}${positionInWords(game)}`;
-    if (!ended) return { text: fell, spoken };
-    const isLoss = ended.ending.bust || ended.ending.banked < 0;
-    return { text: `${fell} ${endingInWords(game, names)}`.trim(), mood: isLoss ? "bust" : "bank", spoken };
+    const deeds = [throwInWords(game), resultInWords(game)].filter(Boolean).join(", and ");
+    const text = deeds && `${names[ended?.seat ?? table.seat]} ${deeds}.${aftermath(game, names)}`;
+    if (!ended) return { text, spoken: positionInWords(game) };
+    const scores = table.scores.map((score, seat) => `${names[seat]} ${score}`).join(", ");
+    const { bust, banked } = ended.ending;
+    const spoken = `Scores: ${scores}. ${positionInWords(game)}`;
+    return { text, spoken, mood: bust || banked < 0 ? "bust" : "bank", stamp: bust ? "Bust!" : "" };
   },
 
   controls(game, hand) {

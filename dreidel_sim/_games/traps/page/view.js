@@ -65,7 +65,7 @@ const trapsView = {
     }[effect];
     const refund = refunded ? ` ${names[game.holder ?? seat]} takes a marker back.` : "";
     const text = `${names[seat]} rolls ${roll} ${what}${refund}`;
-    return { text, mood: effect === "trapped" ? "bust" : undefined, spoken: danger(game) };
+    return { text, spoken: danger(game), ...(effect === "trapped" && { mood: "bust", stamp: "Trapped!" }) };
   },
 
   controls(game, hand) {
