@@ -7,6 +7,7 @@ from typing import Any
 from .._core.options import Number, Parts
 from .._core.strategies import Strategy
 from .._output.charts import Chart, Panel
+from .._output.interface import flag
 from .._output.tables import Row, aligned, rounded
 from .._output.words import as_text, listing
 from .cell import Cell
@@ -53,7 +54,8 @@ class Sweep(Study):
         table = [row for rows in by_metric.values() for row in sorted(rows, key=lambda row: row[1] or 0)]
         lines = [aligned(("metric", "seat", *self.varied, "value", "95% interval"), table)]
         if len(table) > _LONG and not self.picked:
-            lines += ["", f"--metric picks what is shown, as in --metric {self.plotted(self.results)[0]}."]
+            example = flag("metric", self.plotted(self.results)[0])
+            lines += ["", f"{flag('metric')} picks what is shown, as in {example}."]
         return lines
 
     def plot(self) -> Chart:

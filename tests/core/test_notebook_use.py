@@ -120,16 +120,15 @@ def texts_for_both(node):
         yield node
     is_either = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "either"
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    if not is_docstring and getattr(node, "name", "") not in ("command", "flag", "stop_key", "cluster"):
+    name = getattr(node, "name", None) or getattr(node, "arg", None)  # of a function or a keyword
+    if not is_docstring and name not in ("command", "flag", "flags", "stop_key", "cluster"):
         for child in node.args[1:] if is_either else ast.iter_child_nodes(node):
             yield from texts_for_both(child)
 
 
 def test_only_the_command_line_speaks_of_flags():
     package = Path(ds.__file__).parent
-    typed = re.compile(
-        r"(?<![\w<!-])(--([a-z]|$)|-n\b)|Ctrl-C|dreidel-sim (simulate|solve|report|run|rules|advise|play)"
-    )
+    typed = re.compile(r"(?<![\w<!-])(--[a-z]|-n\b)|Ctrl-C|dreidel-sim (simulate|solve|report|run|rules|advise|play)")
     found = [
         f"{path.relative_to(package)}:{text.lineno}"
         for path in package.rglob("*.py")

@@ -10,7 +10,6 @@ from ..._core.game import describe_rules
 from ..._core.settings import read_seed
 from ..._core.strategies import Strategy, listed, read_strategy
 from ..._output.errors import InputError
-from ..._output.interface import either
 from ..._output.page import Table
 from ..._output.words import many
 from ..._version import VERSION
@@ -161,7 +160,7 @@ def _next_move(game: HellsRules, found: Deduction, candidates: list[str], guesse
         return [f"Solved: the secret is {candidates[0]}."]
     shown = " ".join(candidates[:_LISTED])
     if len(candidates) > _LISTED:
-        shown += f" ... ({either('--format csv', '.table')} lists them all)"
+        shown += " ... (the CSV lists them all)"
     lines = [
         f"{many(len(candidates), 'candidate')} left: {shown}",
         f"Next guess: {show_code(game, found.guess)} ({name_code(found.guess)})",

@@ -54,7 +54,7 @@ def test_drawing_late_in_the_game_is_noticed():
 
 @pytest.mark.parametrize("guesser", ["random-consistent", "forgetful:2", "random", any_candidate])
 def test_solve_refuses_chance_and_offers_minimax(guesser):
-    with pytest.raises(ds.InputError, match="--strategy minimax --strategy pattern:AAB"):
+    with pytest.raises(ds.InputError, match=r'ds.solve.*strategies=\["minimax", "pattern:AAB"\]'):
         ds.solve(SMALL, [guesser, "pattern:AAB"])
 
 
