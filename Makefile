@@ -26,7 +26,7 @@ browser: .venv/installed-test .venv/installed-browser  ## play on the page in Ch
 
 # Between them, these tests call every library. Unoptimised kernels compile sooner.
 floors: $(FLOORS)/installed  ## try the oldest libraries that are allowed; needs Python 3.11
-	NUMBA_OPT=0 NUMBA_CACHE_DIR=$(FLOORS)/kernels $(FLOORS)/bin/pytest -n auto -k "not scheduler" \
+	NUMBA_OPT=0 NUMBA_CACHE_DIR=$(FLOORS)/kernels $(FLOORS)/bin/pytest -k "not scheduler" \
 		tests/promises/test_program_*.py tests/promises/test_release_commands.py \
 		tests/games/function/test_compiling.py tests/playtest/test_playtest_reading.py
 
@@ -59,6 +59,6 @@ $(BIN)/python:
 # Each "name>=version" in pyproject.toml is installed as "name==version".
 $(FLOORS)/installed: pyproject.toml
 	$(PYTHON) -m venv $(FLOORS)
-	$(FLOORS)/bin/python -m pip install --quiet --editable . hypothesis pytest pytest-xdist \
+	$(FLOORS)/bin/python -m pip install --quiet --editable . hypothesis pytest \
 		$$(sed -nE '/^dependencies/,/^]/ s/^ +"([a-z0-9-]+)>=([0-9.]+)",.*/\1==\2/p' pyproject.toml)
 	touch $@
