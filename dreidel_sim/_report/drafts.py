@@ -58,7 +58,7 @@ def criteria_for(runs: Runs[Any], others: Sequence[Players]) -> list[Criterion]:
     longest = max(
         LONG_MINUTES, *(math.ceil(1.25 * mean_minutes(each, pace).value) for each in runs.by_players().values())
     )
-    metrics = {metric.name for metric in runs.game.metrics()}
+    metrics = {metric.name for metric in runs.game.metrics()} - set(runs.setup.meaningless(runs.game))
     return [
         Criterion(SEAT_GAP.name, Bound(most=FAIR_GAP)),
         Criterion(MINUTES, Bound(shortest, longest)),
@@ -86,12 +86,17 @@ class Draft:
         """A figure that is too close to call gets a longer run."""
         for size in sizes:
             if size not in self.figures.get(criterion, {}):
-                # A first look at tension or skill is too rough to tell anything, and sharp players cost more to train.
-                for among in _SHARES[criterion.is_relative or criterion.is_costly :]:
+                for among in self._shares(criterion):
                     figure = self._run(criterion, size, among)
                     if not self._is_a_close_call(criterion, size, figure):
                         break
                 self.figures.setdefault(criterion, {})[size] = figure
+
+    def _shares(self, criterion: Criterion) -> Sequence[float]:
+        if criterion.metric == "mindless_ratio" and not self.original:
+            return _SHARES[2:]  # every change is held against this one figure
+        # A first look tells nothing of tension or skill, and saves little once sharp players have learned.
+        return _SHARES[1:] if criterion.is_relative or criterion.is_costly else _SHARES
 
     def _run(self, criterion: Criterion, size: int, among: float) -> Fact:
         runs, game = self._runs, self.games[size]

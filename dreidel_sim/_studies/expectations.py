@@ -136,7 +136,7 @@ def _judge_row(study: Study, expectation: Expectation, row: Row, findings: Findi
         findings.failed.append(f"{figure}, {bound.fault(estimate)}{where}")
     else:
         trials = study.trials_behind(row)
-        doubt = bound.doubt(estimate, trials, study.game.unit)
+        doubt = bound.doubt(estimate, row["metric"], trials, study.game)
         findings.undecided.append(
             f"undecided: {figure}{where}. Whether it is {bound} cannot be told from "
             f"{trials:,} {study.game.unit}; {doubt}."

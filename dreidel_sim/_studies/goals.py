@@ -76,8 +76,11 @@ class Bound(NamedTuple):
             return f"below the min of {self.least:g}"
         return f"above the max of {self.most:g}"
 
-    def doubt(self, estimate: Estimate, trials: int, unit: str) -> str:
+    def doubt(self, estimate: Estimate, metric: str, trials: int, game: Game) -> str:
         """What would settle a figure whose interval reaches to both sides of an end."""
+        if any(each.method for each in game.metrics() if each.name == metric):  # it has trials of its own
+            return f"a finer precision for {metric} may settle it"
+        unit = game.unit
         end = self.nearer_end(estimate.value)
         distance = abs(estimate.value - end)
         arm = estimate.high - estimate.value if estimate.value < end else estimate.value - estimate.low

@@ -89,7 +89,7 @@ class TuningText:
         excess = goal.bound.excess(estimate)
         if excess.low > 0:
             return f"{key} is {value} ({interval}){where}: {excess.value:.3g} {goal.bound.fault(estimate)}."
-        doubt = goal.bound.doubt(estimate, result.trials or 0, self._game.unit)
+        doubt = goal.bound.doubt(estimate, key.metric, result.trials or 0, self._game)
         return f"{key} is {value} ({interval}){where}: too close to call against {goal.bound}; {doubt}."
 
     def body(self) -> list[str]:

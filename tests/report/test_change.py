@@ -5,9 +5,9 @@ from typing import NamedTuple
 import pytest
 
 import dreidel_sim as ds
-from dreidel_sim._report.change import change
+from dreidel_sim._report.change import _tell
 from dreidel_sim._report.change_search import find_change
-from dreidel_sim._report.chapter import ask
+from dreidel_sim._report.chapter import Answer
 from dreidel_sim._report.drafts import WORSE, Draft, Players, criteria_for
 from dreidel_sim._report.runs import Runs
 from dreidel_sim._studies.cell import Settings
@@ -66,20 +66,24 @@ def test_a_fair_change_that_deadens_the_ending_does_not_hold(two_players):
     assert [loss.criterion.metric for loss in draft.losses] == ["dead_ending_rate"]
 
 
-def test_what_is_recommended_holds_for_every_kind_of_player():
-    runs = runs_of(pig)
-    found = find_change(runs, [CHASING, SHARP])
+@pytest.fixture(scope="module")
+def found():
+    return find_change(runs_of(pig), [CHASING, SHARP])
+
+
+def test_what_is_recommended_holds_for_every_kind_of_player(found):
     best = found.best[0]
     assert not best.losses and list(best.figures[found.criteria[3]]) == [2, 3]
-    people, changed = runs.strategies[0].label, best.games[2]
+    people, changed = runs_of(pig).strategies[0].label, best.games[2]
     assert exact(changed, people, "seat_gap") <= 0.03 < exact(pig, people, "seat_gap")
     assert max(exact(changed, strategy, "seat_gap") for strategy in ("chaser:4", "best-win")) <= 0.05
     for metric in ("dead_ending_rate", "hopeless_rate", "mindless_ratio"):
         assert exact(changed, people, metric) < exact(pig, people, metric) + 1.5 * WORSE
 
 
-def test_a_change_is_not_recommended_to_players_who_could_not_be_tried():
-    answer = ask(change(lambda _runs: [Players("sharp", None)]), runs_of(pig))
-    assert answer.recommendation.word == "Helps" and "could not try it with sharp players" in answer.recommendation.text
-    assert answer.recommendation.text.startswith(("Play with", "A: Play with"))
-    assert answer.recommendation.text in answer.blocks
+def test_the_section_names_the_change_and_recommends_it_only_if_every_player_was_tried(found):
+    answer = Answer().add(_tell(found), "pig")
+    assert answer.recommendation.word == "Recommended"
+    assert "Play with" in answer.blocks[0] and answer.blocks[0] == answer.recommendation.text
+    doubtful = Answer().add(_tell(found._replace(untried=[Players("sharp", None)])), "pig").recommendation
+    assert doubtful.word == "Helps" and "could not try it with sharp players" in doubtful.text

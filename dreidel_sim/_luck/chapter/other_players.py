@@ -3,7 +3,7 @@
 from ..._report.drafts import Players
 from ..._report.runs import Runs
 from ..base import LuckRules
-from .amounts import sound_player, usual_players
+from .amounts import offers_banking, sound_player, usual_players
 
 
 def chasers(runs: Runs[LuckRules]) -> str:
@@ -12,12 +12,15 @@ def chasers(runs: Runs[LuckRules]) -> str:
     return f"chaser:{max(1, round(worth))}"
 
 
+def meaningless(game: LuckRules) -> list[str]:
+    """Where nobody chooses when to bank, a mindless player is as good as any by definition."""
+    return [] if offers_banking(game) else ["mindless_ratio"]
+
+
 def other_players(runs: Runs[LuckRules]) -> list[Players]:
     is_quick = not runs.game.has_large_turn  # those who watch the scores need a plan for each, and each is then slow
-    kinds = [
-        Players("chasing", chasers(runs) if is_quick else None),
-        Players("sharp", "sharp:quick" if is_quick else None, is_costly=True),
-    ]
+    kinds = [Players("chasing", chasers(runs) if is_quick else None)] if offers_banking(runs.game) else []
+    kinds.append(Players("sharp", "sharp:quick" if is_quick else None, is_costly=True))
     wavering = usual_players(runs)
     if wavering.startswith("wavering") and any(strategy.label != wavering for strategy in runs.strategies):
         kinds.insert(0, Players("wavering", wavering))
