@@ -132,9 +132,7 @@ def _verdict(title: str, runs: Runs[Any], chapter: dict[str, Answer]) -> Verdict
             word, text, blocks = answer.recommendation
             lines.append(Line("Change", word, text, section=(title, question)))
     for question, answer in chapter.items():
-        if answer.is_refused:
-            lines.append(
-                Line("Unknown", "", f"{question} The page says why it cannot tell.", section=(title, question))
-            )
+        if answer.refusal:
+            lines.append(Line("Unknown", "", f"{question} {answer.refusal.splitlines()[0]}", section=(title, question)))
     highlights = [each for answer in chapter.values() for each in answer.highlights]
     return Verdict(title, what_is_played(runs.game, runs.strategies), lines, [*blocks, *highlights])

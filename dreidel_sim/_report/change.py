@@ -64,6 +64,8 @@ def _tell(found: Findings) -> Parts:
     yield Attachment("_fixes.csv", _csv(columns))
     if found.untried:
         yield Remark(f"We could not try {_untried(found)}: they take too long to work out here, or never end the game.")
+    if len(found.now.games) == 1:
+        yield Remark(f"This game is slow to simulate, so changes were tried only with {_tables(found)}.")
     if drafts:
         commands = [Code(_command(draft.figures[found.fair][found.own_table])) for draft in found.best]
         yield Folded("To report on a changed game", commands)
@@ -144,7 +146,8 @@ def _figure(criterion: Criterion, figure: Fact) -> str:
 
 
 def _tables(found: Findings) -> str:
-    return f"{min(found.now.games)} to {max(found.now.games)} players"
+    fewest, most = min(found.now.games), max(found.now.games)
+    return f"{fewest} to {most} players" if fewest < most else f"{most} players"
 
 
 def _tried(found: Findings) -> list[str]:
@@ -172,7 +175,8 @@ def _table(found: Findings, columns: dict[str, Draft]) -> Table:
 
 def _cell(criterion: Criterion, figures: Sequence[Fact]) -> str:
     most = _figure(criterion, highest(figures))
-    return f"{_figure(criterion, lowest(figures))} to {most}" if criterion.metric == MINUTES else most
+    is_a_range = criterion.metric == MINUTES and len(figures) > 1
+    return f"{_figure(criterion, lowest(figures))} to {most}" if is_a_range else most
 
 
 def _method(found: Findings) -> str:

@@ -57,7 +57,9 @@ def find_change(runs: Runs[Any], others: Sequence[Players]) -> Findings:
 class _ChangeSearch:
     def __init__(self, runs: Runs[Any], others: Sequence[Players]) -> None:
         self._runs = runs
-        self.now = Draft(runs, {size: runs.with_players(size) for size in runs.by_players()})
+        # A game that runs in plain Python is too slow to be searched at every size of table.
+        sizes = list(runs.by_players()) if runs.is_compiled else [runs.game.seats]
+        self.now = Draft(runs, {size: runs.with_players(size) for size in sizes})
         self._own, self._extremes = runs.game.seats, sorted({min(self.now.games), max(self.now.games)})
         self.criteria: list[Criterion] = []
         for criterion in criteria_for(runs, others):

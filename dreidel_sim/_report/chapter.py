@@ -87,7 +87,7 @@ class Answer:
     highlights: list[Block] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)
     checked: list[Checked] = field(default_factory=list)
-    is_refused: bool = False
+    refusal: str = ""  # why it could not be answered
 
     def add(self, parts: Parts, stem: str) -> "Answer":
         """`stem` begins the name of each file."""
@@ -136,7 +136,7 @@ def ask(question: Question, runs: Runs[Any]) -> Answer:
     try:
         answer.add(question(runs), file_stem(runs.game))
     except InputError as error:
-        answer.is_refused = True
+        answer.refusal = str(error)
         answer.blocks.append(Remark(f"This cannot be answered here. {error}"))
     answer.blocks.extend(map(Remark, dict.fromkeys(runs.omissions)))
     return answer

@@ -64,6 +64,11 @@ class Runs(Generic[Rules]):
         return assign(name, roles, self.setup.players(Runs(self.game, defaults, self.settings, self.setup)))
 
     @cached_property
+    def is_compiled(self) -> bool:
+        """If not, the user's own code is called as the games are played, which is far slower."""
+        return self.game.bind(self.strategies).compiled
+
+    @cached_property
     def simulated(self) -> Measurement:
         """The main run of the game itself, which has every distribution."""
         return self.simulate_in_full(self.game, self.strategies, self.setup.millions)

@@ -37,7 +37,7 @@ def tension_rate(runs: Runs[Any], metric: Metric, scale: Scale | None = None) ->
     """
     for among in _ROUGH, _FINE:
         rate = fact(runs.measure(runs.game, requested=(metric.name,), among=among), metric.name)
-        if scale is None or scale.can_call(rate) or not runs.game.bind(runs.strategies).compiled:
+        if scale is None or scale.can_call(rate) or not runs.is_compiled:
             break
     return rate
 

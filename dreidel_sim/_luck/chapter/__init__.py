@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NoReturn
 
+from ..._output.errors import InputError
 from ..._report.change import CHANGE_TITLE, change
 from ..._report.chapter import Chapter, Question
 from ..._report.readings import READINGS_TITLE, readings
@@ -31,6 +33,10 @@ def _draw_cost(game: LuckRules) -> float:
     return _NANOSECONDS_IN_PYTHON if has_house_rule else _NANOSECONDS
 
 
+def _too_large(_runs: object) -> NoReturn:
+    raise InputError("The turn is too large to explore, and without that there is no time to play enough games.")
+
+
 def luck_chapter(
     game: LuckRules, own_questions: Mapping[str, Question] = {}, *, draws_at_once: int = 1, built_in: bool = False
 ) -> Chapter:
@@ -46,12 +52,14 @@ def luck_chapter(
             TENSION_TITLE: tension,
             "How does it feel?": feel,
             "Does skill matter?": skill,
-            _STOP_TITLE: stop(draws_at_once),
+            _STOP_TITLE: stop(game, draws_at_once),
         }
+        if not game.can_be_explored:
+            questions |= dict.fromkeys((CHANGE_TITLE, TENSION_TITLE), _too_large)
     else:
         setup = replace(setup, millions=TURN_MILLIONS)
         questions = {
-            _STOP_TITLE: stop(draws_at_once),
+            _STOP_TITLE: stop(game, draws_at_once),
             "How often does it bust?": busts,
             LENGTH_TITLE: length(draws_at_once=draws_at_once),
         }

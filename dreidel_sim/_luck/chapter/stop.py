@@ -1,5 +1,6 @@
 """When should I stop? There is one piece of advice, the stop card, and the verdict reads out its opening lines."""
 
+from functools import partial
 from typing import NamedTuple
 
 from ..._core.measurement import Measurement, Run
@@ -127,10 +128,7 @@ def _by_amount_plot(score: str, results: dict[int, Measurement], marks: list[Mar
 card = question(_card_of, _tell_card)
 
 
-def stop(draws_at_once: int) -> Question:
-    def answer(runs: Runs[LuckRules]) -> Parts:
-        if runs.game.can_be_explored:
-            return _tell(draws_at_once, _measure(runs))
-        return _tell_without_a_card(runs.game.words.score, by_amount(runs))
-
-    return answer
+def stop(game: LuckRules, draws_at_once: int) -> Question:
+    if game.can_be_explored:
+        return question(_measure, partial(_tell, draws_at_once))
+    return question(by_amount, partial(_tell_without_a_card, game.words.score))
