@@ -24,6 +24,7 @@ from .drafts import Criterion, Draft, Players, criteria_for
 from .runs import Runs
 
 _SCREENING = 100  # a cell of the first stage has this many times fewer trials than one of tune
+_SLOW_SCREENING = 300
 _FINALISTS = 3
 
 
@@ -125,7 +126,8 @@ class _ChangeSearch:
         rules, before = game.rules, self.now.games[game.seats].rules
         changes = {name: value for name, value in rules.items() if value != before[name]}
         cell = seated(game, self._runs.strategies[: len(game.roles())])
-        return TableRules({}, rules, changes, [cell._replace(budget=Budget().divided(_SCREENING))])
+        budget = Budget().divided(_SCREENING if self._runs.is_compiled else _SLOW_SCREENING)
+        return TableRules({}, rules, changes, [cell._replace(budget=budget)])
 
     def _checked(self, drafts: Iterable[Draft], check: Callable[[Draft], None]) -> list[Draft]:
         """Best first, and without any that some of its players would never end."""

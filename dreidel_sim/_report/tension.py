@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from .._core.metrics import Metric
-from .._core.tension import DEAD_ENDING_RATE, HOPELESS_RATE, SETTLED, SETTLED_RATE, settled_by_stage
+from .._core.tension import DEAD_ENDING_RATE, HOPELESS_RATE, SETTLED, SETTLED_RATE, games_to_sample, settled_by_stage
 from .._output.charts import Lines, Point, Span
 from .._output.page import Table
 from .bounds import HOPELESS, TENSION, Judgement, Scale
@@ -18,6 +18,7 @@ TENSION_TITLE = "Does it stay tense?"
 PIG = {DEAD_ENDING_RATE.name: 0.4845, SETTLED_RATE.name: 0.0911, HOPELESS_RATE.name: 0.0405}
 PIG_BY_STAGE = (0, 0, 0, 0, 0.01, 0.03, 0.06, 0.10, 0.17, 0.30, 0.48)  # simulated, to ±0.012
 _ROUGH, _FINE = 4, 0.25  # runs that share the trials of one
+_STAGE_MARGIN = 0.06
 _ROWS = {
     DEAD_ENDING_RATE.name: "Games that are settled before their last turn",
     SETTLED_RATE.name: "Turns played once the game is settled",
@@ -45,8 +46,10 @@ def tension_rate(runs: Runs[Any], metric: Metric, scale: Scale | None = None) ->
 def _measure(runs: Runs[Any]) -> Tension:
     scales = {DEAD_ENDING_RATE: TENSION, SETTLED_RATE: None, HOPELESS_RATE: HOPELESS}
     rates = {metric.name: tension_rate(runs, metric, scale) for metric, scale in scales.items()}
-    shares = settled_by_stage(runs.game.bind(runs.strategies), runs.settings.seed, runs.settings.threads)
-    by_stage = {stage: Fact(runs.simulated.run, "settled_share", None, share) for stage, share in shares.items()}
+    margin = _STAGE_MARGIN if runs.is_compiled and runs.effort >= 1 else 2 * _STAGE_MARGIN
+    shares = settled_by_stage(runs.game.bind(runs.strategies), runs.settings.seed, runs.settings.threads, margin)
+    run = runs.simulated.run._replace(trials=games_to_sample(margin))
+    by_stage = {stage: Fact(run, "settled_share", None, share) for stage, share in shares.items()}
     return Tension(rates, by_stage | {1.0: rates[DEAD_ENDING_RATE.name]})
 
 

@@ -12,7 +12,7 @@ from dreidel_sim._core.measurement import Run
 from dreidel_sim._core.statistics import Estimate
 from dreidel_sim._core.tension import settled_by_stage
 from dreidel_sim._games.hells.bets import patterns
-from dreidel_sim._games.traps.stories import story
+from dreidel_sim._games.traps.stories import story, winners
 from dreidel_sim._luck.chapter.amounts import best_amount, by_amount
 from dreidel_sim._output.page import Line
 from dreidel_sim._report import words
@@ -38,6 +38,12 @@ def test_the_story_of_the_designers_example():
     told = story(ds.Traps(), list(rolls))
     assert (told.wait, told.refunds) == (5, [True, False])
     assert told.winners == {"survivor": 2, "trap-holder": 2, "lowest-trip": 1}
+
+
+def test_traced_winners_agree_with_the_solver():
+    other = ds.Traps(winner="trap-holder")
+    differ = winners(runs_of(ds.Traps())).differ[other].estimate
+    assert abs(differ.value - ds.solve(other).estimate("no_winner_rate").value) < 4 * differ.stderr
 
 
 def test_a_sample_of_thresholds_closes_in_on_the_best():
