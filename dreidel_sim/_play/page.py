@@ -53,11 +53,17 @@ class PlayPage:
         return write_files(file.parent, {file.name: self._html.encode(errors="replace")})[0]
 
     def __repr__(self) -> str:
-        sizes = [each.players for each in self._box.seatings]
-        in_a_row = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
-        players = f"{sizes[0]} to {sizes[-1]}" if in_a_row else listing(map(str, sizes), "or")
-        labels = dict.fromkeys(bot.label for each in self._box.seatings for bot in each.bots if bot.about)
-        bots = f" Bots: {listing(labels)}." if labels else ""
+        seatings = self._box.seatings
+        sizes: dict[str, list[int]] = {}  # at which each bot can play
+        for each in seatings:
+            for bot in each.bots:
+                sizes.setdefault(bot.label if bot.about else "", []).append(each.players)
+        labels = [
+            label if len(players) == len(seatings) else f"{label} (with {_in_words(players)} players)"
+            for label, players in sizes.items()
+            if label
+        ]
+        players, bots = _in_words([each.players for each in seatings]), f" Bots: {listing(labels)}." if labels else ""
         return f"{self._title}, for {players} players, as a page of {len(self._html) / 1000:,.0f} kB.{bots}"
 
     def _repr_html_(self) -> str:
@@ -103,6 +109,11 @@ def joined_script(module: Path) -> str:
 
     add(module.resolve())
     return "\n".join(sources.values())
+
+
+def _in_words(sizes: list[int]) -> str:
+    in_a_row = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    return f"{sizes[0]} to {sizes[-1]}" if in_a_row else listing(map(str, sizes), "or")
 
 
 def _card(game: Game, against: Game | None) -> str:

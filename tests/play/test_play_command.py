@@ -82,6 +82,12 @@ def test_strategies_name_the_bots_and_seat_them():
     assert [(bot["label"], bot["seat"]) for bot in box["seatings"][0]["bots"]] == [("secret:12", 1), ("minimax", 0)]
 
 
+def test_a_bot_that_plays_for_the_win_says_at_which_table():
+    page = ds.play(ds.Dreidel(players=2, pot=3), ["best-win", "greedy"])
+    assert "for 2 to 10 players" in repr(page)
+    assert "Bots: best-win (with 2 players) and greedy." in repr(page)
+
+
 def test_a_users_own_file_is_kept(tmp_path, capsys):
     (tmp_path / "traps.html").write_text("mine")
     assert run(capsys, "play", "traps")[0] == 0

@@ -39,7 +39,7 @@ def luck_box(game: TableGameRules, strategies: Strategies, gauges: Gauges = lamb
     if game.after_turn:
         raise Unshippable("its after_turn is Python, which a page cannot run.", score_sheet(game))
 
-    packer = _Packer(gauges, lists_apart=any(map(picks_for_itself, bots)))
+    packer = _Packer(gauges, named)
     try:
         seatings = [packer.seating(game, bots, MAX_MOVES)]
     except (TooLarge, TurnTooLarge) as reason:
@@ -80,8 +80,9 @@ def _other_seatings(packer: "_Packer", game: TableGameRules, bots: Sequence[Stra
 class _Packer:
     """It holds what all the sizes of table share."""
 
-    def __init__(self, gauges: Gauges, lists_apart: bool) -> None:
-        self.turns, self.bots, self.gauges = TurnShelves(lists_apart), BotShelves(), gauges
+    def __init__(self, gauges: Gauges, named: Sequence[Strategy]) -> None:
+        self.gauges, self.named = gauges, named
+        self.turns, self.bots = TurnShelves(lists_apart=any(map(picks_for_itself, named))), BotShelves()
         self.graphs: set[Graph] = set()
         self.moves = 0
 
@@ -90,13 +91,12 @@ class _Packer:
         turn, options, gauges = game.turn_rules, game.table, self.gauges(game)
         game.check_strategies(strategies)
         reach = Reach(game.referee, most_moves, self.graphs)
-        self.graphs.update(reach.graphs.values())
+        new = set(reach.graphs.values()) - self.graphs
+        self.graphs |= new
         self.moves += reach.moves
-        turns = {}
-        with progress("Writing out the turns", len(reach.graphs), "openings") as advance:
-            for key, graph in reach.graphs.items():
-                turns[key] = self.turns.write(turn, graph.opening).number
-                advance(1)
+        positions = sum(graph.size - len(graph.winnings) - len(graph.endings) for graph in new)
+        with progress("Writing out the turns", positions, "positions") as advance:
+            turns = {key: self.turns.write(turn, graph.opening, advance).number for key, graph in reach.graphs.items()}
         in_names = {name: getattr(options, name) for name in ("refill", "starter", "order")}
         rules = {
             "table": game.referee.rules._asdict() | in_names | {"head_start": options.points},
@@ -105,8 +105,14 @@ class _Packer:
             "playerKept": _kept_in_words(turn.player_keeps, reach.player_kept),
             "tableKept": _kept_in_words(turn.table_keeps, reach.table_kept),
         }
-        writers = [BotWriter(game, strategy, reach, self.turns, self.bots) for strategy in strategies]
-        bots = [Bot(each.strategy.label, each.strategy.wording, each.brain()) for each in writers]
+        bots = []
+        for strategy in strategies:
+            try:
+                brain = BotWriter(game, strategy, reach, self.turns, self.bots).brain()
+                bots.append(Bot(strategy.label, strategy.wording, brain))
+            except InputError:
+                if strategy in self.named:  # one that nobody asked for is just left out
+                    raise
         return Seating(game, game.seats, rules, bots)
 
     def shelved(self) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from ..turn.paths import EveryPath
 from .reach import Reach, Readings, key_of
 from .turns import Shelf, TurnShelves
 
-MAX_TABLES = 400_000  # that one bot tells apart
+MAX_TABLES = 500_000  # that one bot tells apart
 MAX_STEPS = 12_000_000  # in all the plans: a phone holds them unpacked
 _MAX_QUESTIONS = 10_000_000  # to a user's function
 
@@ -62,6 +62,7 @@ class BotWriter:
     ) -> None:
         self.turn, self.reach, self.turns, self.shelves = game.turn_rules, reach, turns, shelves
         self.game, self.strategy = game, strategy
+        self._graphs: dict[str, Graph] = {}
         self._plays: dict[tuple[Graph, int, int], tuple[Array, dict[str, int]]] = {}
 
     def brain(self) -> dict[str, Any]:
@@ -75,16 +76,20 @@ class BotWriter:
     def _planned(self) -> dict[str, Any]:
         """A function may turn out to read more of the table as it is asked. Then all of it is asked again."""
         while True:
-            names, values = self._reads(), {}
+            names, values = self._reads(), dict[str, list[Any]]()
+            keyed = [name for name in names if name != "lead"]
             tables = self._tables(names)
             with progress(f"Working out {self.strategy.label}", len(tables), "tables") as advance:
                 for readings in tables:
-                    values[key_of(readings, names)] = self._planned_play(readings)
+                    # One play often serves a long run of leads, so only the lead at which each run begins is noted.
+                    runs, play = values.setdefault(key_of(readings, keyed), []), self._planned_play(readings)
+                    if not runs or runs[-1][1] != play:
+                        runs.append((readings.get("lead"), play))
                     advance(1)
                     if self._reads() != names:
                         break
                 else:
-                    return {"reads": names, "values": values, "lastLap": 0}
+                    return {"reads": keyed, "values": values, "lastLap": 0}
 
     def _reads(self) -> list[str]:
         players = self.lineup.players
@@ -102,7 +107,10 @@ class BotWriter:
     def _planned_play(self, readings: Readings) -> dict[str, int]:
         player = self.lineup.seats[readings.get("seat", 0)]
         situation = Situation._make(readings.get(name, usual) for name, usual in Situation._field_defaults.items())
-        graph = self.lineup.referee.turn.graph(self.reach.opening(readings))
+        key = key_of(readings, self.reach.opening_names)
+        if key not in self._graphs:  # a player who picks has graphs of its own
+            self._graphs[key] = self.lineup.referee.turn.graph(self.reach.opening(readings))
+        graph = self._graphs[key]
         return self._play(Play(graph, player.plan(graph, situation), player.floor(graph, situation)))
 
     def _solved(self, best: BestPlans) -> dict[str, Any]:
@@ -115,7 +123,7 @@ class BotWriter:
         values = {}
         for key, play in zip(self._solved_keys(best), best.play_at.tolist(), strict=True):
             if key and play >= 0:
-                values[key] = self._play(best.plays[play])
+                values[key] = [(None, self._play(best.plays[play]))]
         return {"reads": names, "values": values, "lastLap": best.detail.laps}
 
     def _solved_keys(self, best: BestPlans) -> Iterator[str]:

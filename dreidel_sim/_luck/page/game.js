@@ -38,7 +38,12 @@ import { Table } from "./table.js";
  * A plan has a number for each choice: an option, or else −1, −2 and so on for one of the `mixes`. With winnings below
  * `floor`, a bot follows the plan `onward`.
  * @typedef {{plan: number, floor?: number, onward?: number}} Play
- * @typedef {Lookup<Play> & {lastLap: number}} LuckBrain  later laps count as `lastLap`, unless that is 0
+ */
+
+/**
+ * Each play comes with the least lead at which it holds, or null if the bot does not read the lead. Later laps count as
+ * `lastLap`, unless that is 0.
+ * @typedef {Lookup<[number | null, Play][]> & {lastLap: number}} LuckBrain
  */
 
 /**
@@ -241,7 +246,8 @@ export class LuckGame {
    */
   chancesOf(bot, { endings, waysOn, most, choice = 0 }) {
     const { reads, values, lastLap } = /** @type {LuckBrain} */ (bot.brain);
-    const play = values[keyOf(this.table, reads, lastLap)];
+    const plays = values[keyOf(this.table, reads, lastLap)];
+    const play = plays?.findLast(([least]) => least === null || least <= this.table.lead)?.[1];
     if (!play) return null;
     const isBelowFloor = most !== null && most < (play.floor ?? -Infinity);
     const step = this.shared.plans[isBelowFloor ? play.onward ?? play.plan : play.plan][choice];

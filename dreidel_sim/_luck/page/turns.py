@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._output.progress import Advance
 from ..._output.words import as_text
 from ..turn.explorer import TurnRules
 from ..turn.function import Ending, Offer, Pick
@@ -67,10 +68,10 @@ class TurnShelves:
         self._falls: dict[Hashable, tuple[Falls, list[Draw]]] = {}
         self._draws: dict[tuple[tuple[Falls, int], ...], int] = {}
 
-    def write(self, turn: TurnRules, opening: Position) -> Written:
+    def write(self, turn: TurnRules, opening: Position, advance: Advance = lambda _positions: None) -> Written:
         key = turn, exact(opening)
         if key not in self._written:
-            self._written[key] = _TurnWriter(self, turn, opening).write()
+            self._written[key] = _TurnWriter(self, turn, opening).write(advance)
         return self._written[key]
 
     def last_path(self) -> Falls:
@@ -116,8 +117,11 @@ class _TurnWriter:
         self.offer_numbers: dict[Hashable, int] = {}
         self.choices: list[tuple[Position, Any]] = []
 
-    def write(self) -> Written:
-        positions = [self._position(position) for position in self.positions]  # the list grows as this runs
+    def write(self, advance: Advance) -> Written:
+        positions = []
+        for position in self.positions:  # the list grows as the loop runs
+            positions.append(self._position(position))
+            advance(1)
         turn = {"positions": positions, "offers": self.offers, "endings": [each._asdict() for each in self.endings]}
         return Written(self.shelves.turns.add(turn), self.choices)
 
