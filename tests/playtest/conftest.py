@@ -36,12 +36,27 @@ def check(tmp_path):
     return check
 
 
+@pytest.fixture(scope="session")
+def traced():
+    """`ds.trace`, made once for the tests that ask for it in turn."""
+    latest = {}
+
+    def traced(game, strategies=None, n=20, seed=1):
+        key = (game.name, str(game.rules), str(strategies), n, seed)
+        if key not in latest:
+            latest.clear()
+            latest[key] = ds.trace(game, strategies, n=n, seed=seed)
+        return latest[key].copy()
+
+    return traced
+
+
 @pytest.fixture
-def played():
+def played(traced):
     """The log of `n` games that the model played, as a DataFrame."""
 
     def played(game, strategies=None, n=20, seed=1):
-        trace = ds.trace(game, strategies, n=n, seed=seed)
+        trace = traced(game, strategies, n, seed)
         if game.name == "hells":
             return trace[["game", "secret", "guess", "devils", "demons", "answer"]]
         trace["player"] = "P" + trace.seat.astype(str)

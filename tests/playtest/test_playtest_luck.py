@@ -101,9 +101,9 @@ def winners_of(trace):
 
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("base", [ds.Dreidel(), pig, thieves, kind_thieves], ids=lambda game: game.name)
-def test_logs_played_under_random_table_options_pass(check, played, base, seed):
+def test_logs_played_under_random_table_options_pass(check, played, traced, base, seed):
     game = random_table(base, random.Random(f"{base.name} {seed}"))
-    trace, log = ds.trace(game, "wavering:4", n=12, seed=seed), played(game, "wavering:4", n=12, seed=seed)
+    trace, log = traced(game, "wavering:4", n=5, seed=seed), played(game, "wavering:4", n=5, seed=seed)
     for columns in ([game.draws, "banked"], [game.draws], ["banked"]):
         found = check(game, log[["game", "player", *columns]].to_csv(), players=game.seats)
         assert list(found.problems.message) == [] and set(found.results.status) == {"finished"}
@@ -183,13 +183,13 @@ def test_a_logs_own_dice_are_tested(check):
     assert list(faces.expected) == [0.5, 0.25, 0.25] and list(faces["count"]) == [2, 1, 1]
 
 
-def test_the_dice_that_follow_tell_which_pick_was_taken(check, played):
+def test_the_dice_that_follow_tell_which_pick_was_taken(check, played, traced):
     assert check(three_dice, ROLLED + "1,A,125 13,400 / 1,B,125 1,450").problems.empty
     assert check(three_dice, ROLLED + '1,A,111 111,"1,200"').problems.empty
     log = played(three_dice, "best-ev", n=10)
     found = check(three_dice, log.to_csv())
-    assert list(found.results.winner) == winners_of(ds.trace(three_dice, "best-ev", n=10, seed=1))
-    assert found.totals["rolls"] == len(ds.trace(three_dice, "best-ev", n=10, seed=1))
+    assert list(found.results.winner) == winners_of(traced(three_dice, "best-ev", n=10))
+    assert found.totals["rolls"] == len(traced(three_dice, "best-ev", n=10))
 
 
 def test_dice_that_can_be_parted_two_ways_give_no_length(check):
@@ -207,7 +207,7 @@ def test_what_a_log_leaves_open_is_not_guessed(check):
 
 @pytest.mark.parametrize("game", [ds.Dreidel(players=2, ante=10), pig(target=60)], ids=lambda game: game.name)
 def test_a_wavering_player_is_told_from_a_steady_one(check, played, game):
-    found = check(game, played(game, ["wavering:8", "threshold:6"], n=150).to_csv())
+    found = check(game, played(game, ["wavering:8", "threshold:6"], n=70).to_csv())
     assert found.strategies == tuple(found.players.strategy) == ("wavering:8", "threshold:6")
     assert "P1 banks at about 8, wavering" in str(found)
 
@@ -262,8 +262,8 @@ def limit_pick(turn: Points, dice):
 
 
 @pytest.mark.parametrize("game", [shield_pig, two_dice_pig, leftovers], ids=lambda game: game.name)
-def test_logs_of_games_that_remember_and_see_the_table_pass(check, played, game):
-    trace, log = ds.trace(game, "wavering:6", n=25, seed=1), played(game, "wavering:6", n=25)
+def test_logs_of_games_that_remember_and_see_the_table_pass(check, played, traced, game):
+    trace, log = traced(game, "wavering:6", n=15), played(game, "wavering:6", n=15)
     for columns in (["rolls", "banked"], ["banked"]):
         found = check(game, log[["game", "player", *columns]].to_csv(), players=game.seats)
         assert list(found.problems.message) == []

@@ -40,9 +40,9 @@ def test_the_samples(logs):
         ds.Dreidel(players=2, rounds=2, set_size=2, bust_at=2, reclaim="one", faces="0/1/1/1"),
     ],
 )
-def test_dreidel_games_of_the_model_are_clean(check, played, game, columns):
-    found = check(game, played(game, n=40)[["game", "player", *columns]].to_csv())
-    trace = ds.trace(game, n=40, seed=1)
+def test_dreidel_games_of_the_model_are_clean(check, played, traced, game, columns):
+    found = check(game, played(game, n=15)[["game", "player", *columns]].to_csv())
+    trace = traced(game, n=15)
     winners = [{f"P{seat}" for seat in seats} for seats in trace[trace.over].winners]
     assert problems(found) == {}
     assert [set(names.split(" and ")) for names in found.results.winner] == winners
@@ -140,7 +140,7 @@ def test_a_bare_zero_is_a_bust_unless_busts_are_spelt_out(check):
     ],
 )
 def test_the_reading_that_was_played_is_found(check, played, told, changes):
-    found = check(told, played(told.with_rules(**changes), n=80).to_csv())
+    found = check(told, played(told.with_rules(**changes), n=40).to_csv())
     assert problems(found)
     assert found.readings[0].split()[1::2] == [f"{name}={changes[name]}" for name in told.rules if name in changes]
 

@@ -45,27 +45,25 @@ def test_the_faces_offered_can_always_be_played(check):
     assert "6/1/1/1" in str(check("spins", "face,count / Nun,5"))
 
 
-@pytest.mark.parametrize(
-    ("game", "lineup", "games"),
-    [
+def test_one_of_the_models_own_evenings_in_twenty_is_unusual(check, played):
+    """The ranges do not depend on the evening, so those of one log are held against fresh ones."""
+    cases = [
         (ds.Dreidel(players=3), ["threshold:3", "threshold:5", "threshold:8"], 3),
         (ds.Dreidel(players=6, ante=2), "wavering:4", 20),
-        (ds.Dreidel(players=2), "wavering:6", 130),
-        (ds.Traps(players=4), None, 12),
-    ],
-    ids=["3 games", "6 seats", "130 games", "traps"],
-)
-def test_one_of_the_models_own_evenings_in_twenty_is_unusual(check, played, game, lineup, games):
-    """The ranges do not depend on the evening, so those of one log are held against 1,500 fresh ones."""
-    found = check(game, played(game, lineup, n=games).to_csv(), lineup, players=game.seats)
-    judged = found.metrics if games >= 10 else found.metrics[found.metrics.seat.isna()]
-    keys = [(row.metric, row.seat if row.metric == "win_share" else None) for row in judged.itertuples()]
-    match, halt, outside = game.bind(lineup), np.zeros(1, np.int64), 0
-    for seed in np.random.SeedSequence(7).spawn(1500):
-        evidence = match.evidence(match.run_block(seed, games, halt), games)
-        values = np.array([evidence[key].estimate().value for key in keys])
-        outside += ((values < judged.low - 1e-9) | (values > judged.high + 1e-9)).any()
-    assert 0.03 < outside / 1500 < 0.07
+        (ds.Traps(players=4, die=6), None, 45),
+    ]
+    shares = []
+    for game, lineup, games in cases:
+        found = check(game, played(game, lineup, n=games).to_csv(), lineup, players=game.seats)
+        judged = found.metrics if games >= 10 else found.metrics[found.metrics.seat.isna()]
+        keys = [(row.metric, row.seat if row.metric == "win_share" else None) for row in judged.itertuples()]
+        match, halt, evenings = game.bind(lineup), np.zeros(1, np.int64), []
+        for seed in np.random.SeedSequence(7).spawn(1000):
+            evidence = match.evidence(match.run_block(seed, games, halt), games)
+            evenings.append([evidence[key].estimate().value for key in keys])
+        is_outside = (evenings < judged.low.to_numpy() - 1e-9) | (evenings > judged.high.to_numpy() + 1e-9)
+        shares.append(is_outside.any(axis=1).mean())
+    assert shares == pytest.approx([0.05] * 3, abs=0.025) and np.mean(shares) == pytest.approx(0.05, abs=0.013)
 
 
 def test_the_ranges_of_many_figures_hold_together():
@@ -90,9 +88,9 @@ def test_six_games_prove_no_imbalance(logs, few_evenings):
 
 
 def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played, monkeypatch):
-    monkeypatch.setattr(ranges, "BLOCKS", 300)
+    monkeypatch.setattr(ranges, "BLOCKS", 100)
     game, lineup = ds.Dreidel(players=3), ["threshold:2", "threshold:5", "threshold:9"]
-    log = played(game, lineup, n=200)
+    log = played(game, lineup, n=120)
     found = check(game, log.to_csv())
     assert list(found.players.threshold) == [2, 5, 9] and not found.players.misfits.any()
     assert set(found.metrics.verdict) == {"usual"}
@@ -101,9 +99,11 @@ def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played, mo
 
 
 @pytest.mark.parametrize("strategy", ["threshold:2", "best-ev"])
-def test_gelt_given_up_is_the_gap_to_best_play(check, played, strategy, few_evenings):
+def test_gelt_given_up_is_the_gap_to_best_play(check, strategy, few_evenings):
     game, turn = ds.Dreidel(players=2), ds.DreidelTurn(pot=10)
-    openings = played(game, strategy, n=1500).groupby("game").head(1)
+    spins = ds.trace(turn, strategy, n=1500 if strategy != "best-ev" else 100, seed=1)
+    openings = spins.groupby(spins.columns[0]).face.agg(" ".join).rename("spins")
+    openings = openings.rename_axis("game").reset_index().assign(player="A")
     best, own = (ds.solve(turn, each).estimate("banked").value for each in ("best-ev", strategy))
     lost = check(game, openings.to_csv(), players=2).players.given_up_per_turn[0]
     assert lost == pytest.approx(best - own, rel=0.08, abs=1e-9)

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
@@ -144,6 +145,7 @@ class LogFile:
                 )
 
 
+@lru_cache(maxsize=4096)
 def heading_word(cell: str) -> str:
     """`Game #`, `game_no.` and `Banked (gelt)` come down to one word."""
     text = unicodedata.normalize("NFKD", tidy(cell[:100])).casefold()
@@ -153,7 +155,6 @@ def heading_word(cell: str) -> str:
 
 def _places(cells: Sequence[str], headings: Mapping[str, str], taken: Iterable[int] = ()) -> dict[str, int]:
     """Where each of these columns stands, if this row is the header."""
-    plain = [tidy(cell).casefold() for cell in cells]
     words = list(map(heading_word, cells))
     places: dict[str, int] = {}
     for column, others in headings.items():
@@ -161,7 +162,7 @@ def _places(cells: Sequence[str], headings: Mapping[str, str], taken: Iterable[i
             fits = [place for place, word in enumerate(words) if word == heading_word(name)]
             fits = [place for place in fits if place not in (*taken, *places.values())]
             if fits:
-                exact = [place for place in fits if plain[place] == name]
+                exact = [place for place in fits if tidy(cells[place]).casefold() == name]
                 places[column] = (exact or fits)[0]
                 break
     return places
