@@ -65,7 +65,7 @@ def _row(replayed: Replayed, tension: Tension | None) -> Row:
     row: dict[str, Any] = {"game": logged.name, "row": logged.entries[0].row}
     if replayed.game.seats > 1:
         row["players"] = replayed.game.seats
-    scores = ", ".join(f"{replayed.seat_name(seat)} {score:,}" for seat, score in enumerate(replayed.scores))
+    scores = ", ".join(f"{replayed.seat_name(seat)} ({score:,})" for seat, score in enumerate(replayed.scores))
     return row | {
         "status": replayed.status,
         **replayed.counts,
@@ -95,7 +95,7 @@ def _answer(replays: Sequence[Replayed], rows: Sequence[Row], length: str) -> li
     finished = [row for row in rows if row["status"] == "finished"]
     sentences = []
     if len(rows) == 1 and rows[0]["winner"]:
-        scores = f", with scores of {rows[0]['scores']}" if rows[0]["scores"] else ""
+        scores = f". The scores were {rows[0]['scores']}" if rows[0]["scores"] else ""
         sentences.append(f"Won by {rows[0]['winner']} in {rows[0][length]:,} {length}{scores}.")
     elif finished:
         timed = [row["minutes"] for row in finished if row["minutes"] is not None]
@@ -123,9 +123,14 @@ def _fun_in_words(ratings: Sequence[int]) -> str:
 
 def _opinions(replays: Sequence[Replayed]) -> Listing:
     rows = [
-        {"game": each.name, "player": player or None, "fun": fun, "notes": note or None}
+        {"game": each.name, "player": player or None, "fun": fun, "notes": note if note.strip() else None}
         for each in replays
         for player, fun, note in each.logged.opinions
     ]
-    shown = {name.capitalize(): itemgetter(name) for name in ("game", "player", "fun", "notes")}
+    shown: Shown = {
+        "Game": itemgetter("game"),
+        "Player": itemgetter("player"),
+        "Fun": itemgetter("fun"),
+        "Notes": lambda row: " ".join(row["notes"].split()),
+    }
     return Listing("opinions", ("game", "player", "fun", "notes"), rows, shown, "What people said", itemgetter("notes"))

@@ -36,7 +36,7 @@ def test_the_timed_sample(logs):
     found = ds.playtest("dreidel", logs / "timed.csv")
     assert found.pace_seconds == pytest.approx(300 / 23) == json.loads(found.to_json())["pace_seconds"]
     (game,) = found.results.itertuples()
-    assert (game.scores, game.minutes, game.fun) == ("A 7, B 3, C 5", 5, pytest.approx(11 / 3))
+    assert (game.scores, game.minutes, game.fun) == ("A (7), B (3), C (5)", 5, pytest.approx(11 / 3))
     assert list(found.opinions.notes.dropna()) == ["ouch", "long wait"]
     assert found.flags == "--pace 13" and "23 spins in about 5 minutes" in str(found)
 

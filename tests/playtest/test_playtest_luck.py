@@ -290,7 +290,7 @@ def test_misplays_of_kept_fields_losses_last_turns_and_limits(check, game, log, 
 @pytest.mark.parametrize("loss", ["-9", "−9", "(9)", "bust -9", "bust (-9)", "'-9"])
 def test_ways_to_write_a_loss(check, loss):
     found = check(two_dice_pig, f"{ROLLED}1,A,45,9 / 1,B,23,5 / 1,A,11,{loss}")
-    assert found.problems.empty and found.results.scores[0] == "A 0, B 5"
+    assert found.problems.empty and found.results.scores[0] == "A (0), B (5)"
 
 
 def test_amounts_alone_own_up_to_the_kept_fields_that_they_hide(check):

@@ -64,7 +64,7 @@ def test_the_chances_follow_the_strategies_that_are_given(check):
 
 def test_simulated_chances_agree_with_exact_ones(logs, monkeypatch):
     exact = ds.playtest("dreidel", logs / "timed.csv")
-    monkeypatch.setattr(model_chances, "_is_cheap", lambda lineup: False)
+    monkeypatch.setattr(model_chances, "_CHEAP", -1)
     monkeypatch.setattr(chances, "EFFORT", 2_000_000)
     simulated = ds.playtest("dreidel", logs / "timed.csv")
     margins = simulated.chances.high - simulated.chances.chance

@@ -31,7 +31,7 @@ def summary(found):
 
 
 def test_the_sample_in_both_directions(logs, check):
-    right = ({"turns": 32, "busts": 11}, ["Ada 201, Bo 208, Cy 115, Dee 176"], ["Bo"], [])
+    right = ({"turns": 32, "busts": 11}, ["Ada (201), Bo (208), Cy (115), Dee (176)"], ["Bo"], [])
     text = (logs / "sheet-by-player.csv").read_text()
     by_round = "\n".join(map(",".join, zip(*(line.split(",") for line in text.splitlines()), strict=True)))
     for content in (text, by_round, by_round.replace("Player", "Round"), by_round.replace("Player", "")):
@@ -55,7 +55,7 @@ def test_the_sample_in_both_directions(logs, check):
     ],
 )
 def test_forms_of_one_game(check, content):
-    assert summary(check(pig, content)) == ({"turns": 5, "busts": 2}, ["Ann 32, Ben 9"], ["Ann"], [])
+    assert summary(check(pig, content)) == ({"turns": 5, "busts": 2}, ["Ann (32), Ben (9)"], ["Ann"], [])
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_forms_of_one_game(check, content):
     ],
 )
 def test_several_games_on_one_sheet(check, content):
-    assert list(check(pig, content).results.scores) == ["Ann 31, Ben 0", "Ben 9, Cy 30"]
+    assert list(check(pig, content).results.scores) == ["Ann (31), Ben (0)", "Ben (9), Cy (30)"]
 
 
 @pytest.mark.parametrize("order", ["snake", "leader-first"])

@@ -88,9 +88,9 @@ def test_six_games_prove_no_imbalance(logs, few_evenings):
 
 
 def test_thresholds_are_recovered_and_the_wrong_ones_stand_out(check, played, monkeypatch):
-    monkeypatch.setattr(ranges, "BLOCKS", 100)
+    monkeypatch.setattr(ranges, "BLOCKS", 300)
     game, lineup = ds.Dreidel(players=3), ["threshold:2", "threshold:5", "threshold:9"]
-    log = played(game, lineup, n=120)
+    log = played(game, lineup, n=200)
     found = check(game, log.to_csv())
     assert list(found.players.threshold) == [2, 5, 9] and not found.players.misfits.any()
     assert set(found.metrics.verdict) == {"usual"}
