@@ -55,7 +55,9 @@ def solve_counts(game: TrapsRules) -> Counts:
         for trap in range(2, game.die + 2):
             keeping = _keeping_the_numbers(game, trap)
             stays: Any = sum(chance * steps[effect] for effect, chance in keeping.items())
-            solve, ending = splu(sparse.csc_array(sparse.identity(size) - stays)).solve, stays @ is_over
+            # The matrix is so sparse that SuperLU's dense blocks would triple the work.
+            solve = splu(sparse.csc_array(sparse.identity(size) - stays), relax=1, panel_size=1).solve
+            ending = stays @ is_over
             lower_trips = np.zeros_like(lower_traps[0])
             for trip in range(1, trap):
                 values = (lower_trips[moved[Effect.TRIP]] + lower_traps[trip][moved[Effect.TRAP]]) / game.die

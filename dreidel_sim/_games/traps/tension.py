@@ -52,7 +52,7 @@ class TrapsTension(Tension):
     def exact_cost(self) -> int:
         game = self._game
         pairs, seats = game.die**2 // 2, rules.ways_to_stand(game)
-        cost = pairs * (100_000 + 40 * seats * game.players)
+        cost = pairs * (100_000 + 70 * seats * game.players)
         if cost > _MAX_COST:
             raise Unsolvable(
                 "This game is too large to solve for every player's chances: "
