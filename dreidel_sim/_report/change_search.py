@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from .._core.game import Game
 from .._core.metrics import MetricKey
+from .._core.requests import MINUTES
 from .._output.errors import InputError
 from .._studies.candidates import combinations_of, with_fix
 from .._studies.cell import Budget
@@ -25,6 +26,7 @@ from .runs import Runs
 
 _SCREENING = 100  # a cell of the first stage has this many times fewer trials than one of tune
 _SLOW_SCREENING = 300
+_HOPEFUL = 32  # rule sets that go on from the smallest table to the largest
 _FINALISTS = 3
 
 
@@ -112,8 +114,7 @@ class _ChangeSearch:
         drafts: list[Draft] = []
         search = Search(runner, goals, most_effort=1)
         search.screen([each.choices[0][0] for each in candidates])  # the smallest table is by far the quickest
-        hopeful = [each for each in candidates if not each.choices[0][0].fails]
-        ranked = search.finalists(hopeful or candidates, top=len(candidates))
+        ranked = search.finalists(_hopeful(candidates) or candidates, top=len(candidates))
         for best in [each for each in ranked if not any(table.fails for table in each.tables)] or ranked[:_FINALISTS]:
             change = changes[candidates.index(best.candidate)]
             with suppress(InputError):
@@ -145,7 +146,9 @@ class _ChangeSearch:
         draft.measure(self.fair, [self._own])
         for criterion in self.criteria:
             if criterion.players and not criterion.is_costly:
-                draft.measure(criterion, [self._own, *self._extremes])
+                for size in (self._own, *self._extremes):
+                    if not draft.losses:
+                        draft.measure(criterion, [size])
 
     def _check_tension_and_skill(self, draft: Draft) -> None:
         draft.measure(self.fair, self._extremes)
@@ -163,6 +166,19 @@ class _ChangeSearch:
             for size in self._extremes if criterion.is_relative else draft.games:
                 if draft is self.now or not draft.losses:
                     draft.measure(criterion, [size])
+
+
+def _hopeful(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Some of each kind that pass at the smallest table: the least changed, and then the shortest, which can grow."""
+
+    def preference(candidate: Candidate) -> tuple[int, float]:
+        smallest = candidate.choices[0][0]
+        return len(smallest.changes), smallest.results[0].estimate(MINUTES).value
+
+    by_kind: dict[object, list[Candidate]] = {}
+    for each in sorted((each for each in candidates if not each.choices[0][0].fails), key=preference):
+        by_kind.setdefault(each.group, []).append(each)
+    return [each for some in by_kind.values() for each in some[: _HOPEFUL // len(by_kind)]]
 
 
 def _without_losses(drafts: Sequence[Draft]) -> Sequence[Draft]:
