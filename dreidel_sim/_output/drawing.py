@@ -76,7 +76,7 @@ def with_and_without_footer(chart: Chart) -> tuple[bytes, bytes]:
 def _encoded(pixels: Any) -> bytes:
     buffer = io.BytesIO()
     no_software: Any = {"Software": None}
-    imsave(buffer, pixels, format="png", dpi=130, metadata=no_software)
+    imsave(buffer, pixels, format="png", dpi=130, metadata=no_software, pil_kwargs={"compress_level": 3})
     return buffer.getvalue()
 
 

@@ -13,6 +13,7 @@ from .._output.progress import progress
 from .._output.tables import csv_bytes
 from .._studies.cell import Settings
 from .bounds import RULE_OF_THUMB, bounds_table
+from .change import CHANGE_TITLE
 from .chapter import Answer, Attachment, Checked, Parts, ask, chapter_of
 from .check import CHECK_TITLE, check
 from .result import HOW_TO_READ, Report
@@ -40,8 +41,11 @@ class Questions:
             Runs(game, given, settings, chapter.setup)
             for game, given, chapter in zip(games, strategies, self.chapters, strict=True)
         ]
+        # The search for a change takes longest, so it begins while a second process answers the rest.
         self.jobs = [
-            Job(index, title) for index, chapter in enumerate(self.chapters) for title in (_OPENING, *chapter.questions)
+            Job(index, title)
+            for index, chapter in enumerate(self.chapters)
+            for title in (_OPENING, *sorted(chapter.questions, key=lambda title: title != CHANGE_TITLE))
         ]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -96,11 +100,12 @@ def balance_report(
     ending = Answer().add(check([each for answer in answers for each in answer.checked]), "check")
 
     verdicts = [Verdict("", "", ending.lines)] if ending.lines else []
+    by_job = dict(zip(questions.jobs, answers, strict=True))
     sections, bounds, typed = [], [], []
     for index, (runs, title) in enumerate(zip(questions.runs, _titles(games), strict=True)):
-        chapter = {job.title: answer for job, answer in zip(questions.jobs, answers, strict=True) if job.game == index}
+        chapter = {each: by_job[Job(index, each)] for each in questions.chapters[index].questions}
         verdicts.append(_verdict(title, runs, chapter))
-        opening = chapter.pop(_OPENING)
+        opening = by_job[Job(index, _OPENING)]
         detail = [Section(question, answer.blocks) for question, answer in chapter.items()]
         sections.append(Section(title, [*opening.blocks, *detail]))
         bounds += [scale for answer in chapter.values() for scale in answer.scales]

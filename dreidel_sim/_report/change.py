@@ -59,8 +59,12 @@ def _tell(found: Findings) -> Parts:
     yield recommendation.text
     yield from recommendation.blocks
     columns = {"As played": found.now, **drafts}
-    yield _table(found, columns)
-    yield _method(found)
+    figures = _table(found, columns)
+    if drafts:
+        yield figures
+        yield Folded("What a change must meet", [_method(found)])
+    else:
+        yield Folded("The figures", [figures, _method(found)])
     yield Attachment("_fixes.csv", _csv(columns))
     if found.untried:
         yield Remark(f"We could not try {_untried(found)}: they take too long to work out here, or never end the game.")

@@ -73,7 +73,10 @@ class _ChangeSearch:
 
     def needs_a_change(self) -> bool:
         if self.now.faults in ([], [self.length]):
-            self._checked([self.now], self._check_in_full)
+            for criterion in self.criteria:
+                if criterion.is_costly:
+                    with suppress(InputError):
+                        self.now.measure(criterion, self.now.games)
         return self.now.faults not in ([], [self.length])
 
     def best(self) -> list[Draft]:
@@ -164,7 +167,7 @@ class _ChangeSearch:
         """Tension and skill change smoothly with the size of the table. Fairness does not."""
         for criterion in sorted(self.criteria, key=lambda each: each.is_costly):
             for size in self._extremes if criterion.is_relative else draft.games:
-                if draft is self.now or not draft.losses:
+                if not draft.losses:
                     draft.measure(criterion, [size])
 
 

@@ -158,7 +158,7 @@ CHAPTER = Chapter(
         "Which secrets are hardest?": question(guesses_by_pattern, _tell_secrets),
         READINGS_TITLE: readings,
     },
-    Setup(draw_cost=lambda game: 100 + game.code_count / 16),
+    Setup(draw_cost=lambda game: 200 + game.code_count / 8),
     watched=("win_rate",),
     built_in=True,
 )

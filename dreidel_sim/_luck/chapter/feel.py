@@ -62,15 +62,16 @@ def _tell(found: Feel) -> Parts:
     yield from (HOPELESS, _EMPTY_HANDED, _judge_left_out(found))
     yield _judge_busts(result)
     idle = highest(by_seat(result, "no_turn_rate"))
+    sentences = [f"First place is tied in {percent(fact(result, 'tie_rate'))} of games."]
     if idle.value >= _WORTH_SAYING:
-        yield f"Seat {idle.seat} never gets a turn in {percent(idle)} of games."
-    yield f"First place is tied in {percent(fact(result, 'tie_rate'))} of games."
+        sentences.insert(0, f"Seat {idle.seat} never gets a turn in {percent(idle)} of games.")
     if drama:
-        yield (
+        sentences.append(
             f"The lead changes hands {number(fact(drama, 'lead_changes'), 1)} times a game. In "
             f"{percent(fact(drama, 'comeback_rate'))} of games, the winner once trailed by a third of their final "
             "score or more."
         )
+    yield " ".join(sentences)
     names = {"shutout_rate": "Banks nothing", "no_turn_rate": "Never gets a turn", "forfeit_rate": "Forfeits"}
     columns = {words: by_seat(result, name) for name, words in names.items() if highest(by_seat(result, name)).value}
     if columns:

@@ -104,7 +104,7 @@ def _tell(found: Skill | None) -> Parts:
     yield from _judge(found, _summary(found))
     game = found.game
     sound = "plays each turn for the most that it can earn" if game.can_be_explored else "banks at the best amount"
-    text = f"A sound player {sound}, and an ordinary one plays as the verdict says at its top. "
+    text = f"A sound player {sound}, and an ordinary one is named at the top of the verdict. "
     if found.sharp:
         yield f"{text}A sharp one watches the scores and plays for the win: it is strong, but not proven best."
     else:
