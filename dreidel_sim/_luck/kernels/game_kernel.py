@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array, halted, inner, lean, signed, unsigned
+from ..arrays import NOT_FOUND
 from ..table.referee import Referee
 from ..table.rules import NOBODY, TABLE, Rules, winners
-from ..table.views import KnownPlays, look_up
+from ..table.views import KnownPlays, fill_keys, find_play
 from ..turn.graph import BANKED, BUST, PLAYER_KEPT, TABLE_KEPT
 from .lane_rules import bank, fill_views, load, move_on, note_leads
 from .lanes import lane_at, new_lanes, rows_that_last, seat_at
@@ -24,6 +25,8 @@ WHOLE_PASSES = CHANGE_GAMES | LOOK_UP | PLAY | BANK | MOVE_ON
 
 _CACHED_LANES = 1024  # whose arrays stay in the processor's cache
 _REFEREED_LANES = BATCH  # more, so that the time spent in Python is small
+# The first states of recent keys, each under its key's top bits. A hit takes one load, where a search takes five.
+_RECENT, _RECENT_SHIFT = np.dtype([("key", np.uint64), ("state", np.int64)], align=True), np.uint64(64 - 13)
 _COUNTS = np.dtype([(name, np.int64) for name in ("live", "begun", "finished")], align=True)
 
 
@@ -51,6 +54,7 @@ class Run(NamedTuple):
     ruled: Array  # [lane]: its table as the referee has left it, in a run that has one
     numbers: Array  # [lane]: working space
     keys: Array  # likewise
+    recent: Array  # of type _RECENT
 
 
 # The sets of lanes. The last has one lane, as a game begins.
@@ -73,6 +77,7 @@ def new_run(referee: Referee, games: Games, is_refereed: bool) -> Run:
         ruled=np.empty(BATCH if is_refereed else 0, TABLE),
         numbers=np.empty(BATCH, np.int32),
         keys=np.empty(BATCH, np.uint64),
+        recent=np.zeros(1 << 64 - int(_RECENT_SHIFT), _RECENT),
     )
 
 
@@ -85,17 +90,43 @@ class Turns(NamedTuple):
 
 
 @inner
+def _begin_turns(run: Run, known: KnownPlays, first_states: Array, states: Array) -> bool:
+    """Give each turn the first state of its play. False if some play is not known."""
+    live, keys, recent, misses = run.counts[0].live, run.keys, run.recent, 0
+    fill_keys(known, run.rows[IN_PLAY], live, keys)
+    for index in range(live):
+        place = keys[index] >> _RECENT_SHIFT
+        states[index] = recent[place].state
+        misses |= recent[place].key != keys[index]
+    if misses:
+        for index in range(live):
+            entry = recent[keys[index] >> _RECENT_SHIFT]
+            if entry.key != keys[index]:
+                play = find_play(known, keys[index])
+                if play == NOT_FOUND:
+                    return False
+                entry.key, entry.state = keys[index], first_states[play]
+            states[index] = entry.state
+    return True
+
+
+@inner
 def _bank_turns(rules: Rules, run: Run, endings: Array, states: Array) -> int:
     """Take each turn's ending from its state."""
     lanes, live, longest = run.lanes[IN_PLAY], run.counts[0].live, 0
     for index in range(live):
-        lane, state = lane_at(lanes, index), states[index]
-        ending = unsigned(place_of(state))
+        lane, ending = lane_at(lanes, index), unsigned(place_of(states[index]))
         lane.amount, lane.bust = endings[ending, BANKED], endings[ending, BUST]
-        lane.draws += draws_of(state)
+    for index in range(live):
+        lane = lane_at(lanes, index)
+        lane.draws += draws_of(states[index])
         longest = max(longest, lane.draws)
-        if run.has_kept_fields and lane.seat != NOBODY:
-            seat_at(lane, lane.seat).kept, lane.table_kept = endings[ending, PLAYER_KEPT], endings[ending, TABLE_KEPT]
+    if run.has_kept_fields:
+        for index in range(live):
+            lane, ending = lane_at(lanes, index), unsigned(place_of(states[index]))
+            if lane.seat != NOBODY:
+                seat_at(lane, lane.seat).kept = endings[ending, PLAYER_KEPT]
+                lane.table_kept = endings[ending, TABLE_KEPT]
     if not bank(rules, lanes, live):
         return SCORE_TOO_LARGE
     return TOO_LONG if longest > run.games.most_draws else GOING
@@ -183,7 +214,7 @@ def play_games(
     tally: GameTally,
 ) -> int:
     """Take these steps once or, if they make whole passes, until the run ends or a view's play is not known."""
-    lanes, states, plays = run.lanes[IN_PLAY], batch.states, run.numbers
+    lanes, states = run.lanes[IN_PLAY], batch.states
     while not halted(halt):
         if steps & FOLLOW:
             _follow(rules, run)
@@ -193,11 +224,9 @@ def play_games(
         if steps & LOOK_UP:
             if known.reads_scores:
                 fill_views(rules, lanes, live)
-            if not look_up(known, run.rows[IN_PLAY], live, run.keys, plays):
+            if not _begin_turns(run, known, turns.first_states, states):
                 fill_views(rules, lanes, live)  # a strategy may turn out to read more
                 return NEW_VIEWS
-            for lane in range(live):
-                states[lane] = turns.first_states[unsigned(plays[lane])]
         if steps & PLAY and not play_turns(turns.strides, stream, batch, live, halt):
             return TOO_LONG
         status = _bank_turns(rules, run, turns.endings, states) if steps & BANK else GOING

@@ -70,8 +70,9 @@ def new_lanes(sets: int) -> tuple[Array, Array]:
 
 def rows_that_last(rules: Rules, has_kept_fields: bool, games_differ: bool, follows_lead: bool) -> Array:
     """The rows that can change in a game, and outlast a pass. Only these are copied out of a lane, and set afresh."""
-    names = ["seat", "pot", "round", "lap", "opener", "draws", "over", "pending", "gained", "points", "turns", "busts"]
+    names = ["seat", "pot", "round", "lap", "draws", "over", "pending", "gained", "points", "turns", "busts"]
     for is_used, more in (
+        (rules.rounds > 1 or rules.last_turn or games_differ, ["opener"]),
         (rules.target, ["reached", "closing"]),
         (rules.purse, ["playing", "seats_in", "full_pot", "out_from"]),
         (has_kept_fields, ["kept", "table_kept"]),

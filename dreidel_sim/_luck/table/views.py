@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array, inner, lean, unsigned
-from ..arrays import first_slot
+from ..arrays import NOT_FOUND, first_slot
 from .rules import NOBODY, Rules, lead, records, seats_in
 
 
@@ -77,7 +77,7 @@ class KnownPlays(NamedTuple):
 
 
 def keys_of(known: KnownPlays, views: Array) -> Array:
-    """As a column. `look_up` restates this, and would never find a key if it differed."""
+    """As a column. `fill_keys` restates this, and would never find a key if it differed."""
     keys: Array = known.weights[SEAT].take(views[SEAT])
     for row in np.flatnonzero(known.is_read[POT:]) + POT:
         keys += known.weights[row].take(views[SEAT]) * views[row].astype(np.uint64)
@@ -85,8 +85,7 @@ def keys_of(known: KnownPlays, views: Array) -> Array:
 
 
 @inner
-def look_up(known: KnownPlays, views: Array, count: int, keys: Array, plays: Array) -> bool:
-    """Fill in the key and the play of each view. False if some play is not known, or is still being added."""
+def fill_keys(known: KnownPlays, views: Array, count: int, keys: Array) -> None:
     seats, players, pot_weights = views[SEAT], known.weights[SEAT], known.weights[POT]
     for index in range(count):
         seat = unsigned(seats[index])
@@ -96,14 +95,14 @@ def look_up(known: KnownPlays, views: Array, count: int, keys: Array, plays: Arr
             weights, numbers = known.weights[row], views[row]
             for index in range(count):
                 keys[index] += weights[unsigned(seats[index])] * unsigned(numbers[index])
-    for index in range(count):
-        slot = first_slot(known.slots, keys[index])
-        while True:
-            number = unsigned(known.slots[slot])
-            if number >= unsigned(len(known.plays)):
-                return False
-            if known.keys[number] == keys[index]:
-                plays[index] = known.plays[number]
-                break
-            slot = (slot + unsigned(1)) & unsigned(len(known.slots) - 1)
-    return True
+
+
+@inner
+def find_play(known: KnownPlays, key: np.uint64) -> int:
+    """NOT_FOUND if it is not known, or another thread is still adding it."""
+    slot = first_slot(known.slots, key)
+    while 0 <= known.slots[slot] < len(known.plays):
+        if known.keys[known.slots[slot]] == key:
+            return int(known.plays[known.slots[slot]])
+        slot = (slot + unsigned(1)) & unsigned(len(known.slots) - 1)
+    return NOT_FOUND

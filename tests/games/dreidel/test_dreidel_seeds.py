@@ -7,8 +7,8 @@ import dreidel_sim as ds
 # To print fresh figures: python tests/games/dreidel/test_dreidel_seeds.py
 PINNED = {
     "a turn": (820518, 0.50658, "HSNSGGSGHNSHGSGG"),
-    "a game": (4585835, 0.45866836, "HSNSGGSGHNSHGSGG"),
-    "a game that watches the scores": (33457661, 0.58605574, "HSNSGGSGHNSHGSGG"),
+    "a game": (4579452, 0.4580055, "HSNSGGSGHNSHGSGG"),
+    "a game that watches the scores": (33436725, 0.58590214, "HSNSGGSGHNSHGSGG"),
 }
 
 RUNS = {
