@@ -28,6 +28,7 @@ from .summary import Summarizer
 
 _FEWEST_GAMES = 200
 _GRID_SAMPLE = 100_000  # summaries that decide a model's grid
+_MOST_SITUATIONS = 120_000  # each new one is slow to play, so a round that meets more is the last
 _AFTER_TURN_SHARE = 0.2  # of the usual turns and plans, since a designer's Python rules on each
 
 
@@ -81,8 +82,8 @@ def _chances_to_try(graph: Graph) -> Array:
 class _Practice:
     """The games from which some seats learn."""
 
-    def __init__(self, summarizer: Summarizer, seats: Sequence[int]) -> None:
-        self._summarizer, self._is_sharp = summarizer, _among(seats)
+    def __init__(self, seats: Sequence[int]) -> None:
+        self._is_sharp = _among(seats)
         self._seeds = np.random.SeedSequence(0)
         self._rng = np.random.default_rng(self._seeds)
 
@@ -99,7 +100,9 @@ class _Practice:
         going = self._rng.permutation(np.flatnonzero(~records(tables)["over"]))
         return tables.take(going, axis=0), seats[going]
 
-    def play(self, lineup: Lineup, count: int, example_games: int, examples: Array | None = None) -> _Games:
+    def play(
+        self, lineup: Lineup, summarizer: Summarizer, count: int, example_games: int, examples: Array | None = None
+    ) -> _Games:
         """With `examples`, half the games begin from a random ending of one of them."""
         starts, last_to_play = self._starts(lineup, count, examples)
         passes, seen, turns = [], [], []
@@ -109,7 +112,7 @@ class _Practice:
             last_to_play[games] = seats
             seen.append(tables[self._is_sharp[seats] & (games < example_games)])
             rows = np.flatnonzero(self._is_sharp[before])
-            summaries = self._summarizer.after_turns(tables.take(rows, axis=0), before[rows])
+            summaries = summarizer.after_turns(tables.take(rows, axis=0), before[rows])
             passes.append(_Pass(games[rows], before[rows], summaries))
             turns.append(len(games))
 
@@ -143,22 +146,26 @@ def _new_model(games: _Games, most_cells: int) -> WinModel:
 
 def learn(lineup: Lineup, learners: Sequence[int], effort: Effort) -> Sequence[Player]:
     """The lineup's seats, with a sharp player in each of the `learners` that ever has a turn."""
-    referee, players, summarizer = lineup.referee, len(lineup.seats), Summarizer(lineup)
+    referee, players = lineup.referee, len(lineup.seats)
     # Where all learn, the seats differ only by their place in the order of play, so one player serves for all.
     groups = [tuple(learners)] if len(learners) == players else [(seat,) for seat in learners]
     share = _AFTER_TURN_SHARE if referee.after_turn else 1
     turns, work, cells = effort.turns * share, effort.work * share / len(groups), effort.cells // len(groups)
-    example_share = effort.examples * players / len(groups[0]) / turns / len(groups) ** 0.5
+    # The share of the games whose tables are kept. Several learners make do with fewer each.
+    example_share = effort.examples / len(groups) ** 0.5 / (turns * len(groups[0]) / players)
 
-    practice, models = _Practice(summarizer, learners), dict[tuple[int, ...], WinModel]()
-    games = practice.play(lineup, _FEWEST_GAMES, _FEWEST_GAMES)
+    practice, models = _Practice(learners), dict[tuple[int, ...], WinModel]()
+    games = practice.play(lineup, Summarizer(lineup), _FEWEST_GAMES, _FEWEST_GAMES)
     if not len(games.examples):
         return lineup.seats
+    summarizer = Summarizer(lineup)  # those first games have shown what a designer's functions read of the table
     with progress("Teaching sharp", effort.rounds, "rounds", logged=True) as advance:
         for _ in range(effort.rounds):
             count = max(_FEWEST_GAMES, int(turns * len(games.shares) / games.turns))
-            games = practice.play(lineup, count, max(_FEWEST_GAMES, int(count * example_share)), games.examples)
+            example_games = max(_FEWEST_GAMES, int(count * example_share))
+            games = practice.play(lineup, summarizer, count, example_games, games.examples)
             seats = list(lineup.seats)
+            situations = sum(each.times_asked for each in lineup.players if isinstance(each, SharpPlayer))
             for group in groups:
                 own = games.of_seats(group) if len(groups) > 1 else games
                 if not len(own.examples):
@@ -170,4 +177,6 @@ def learn(lineup: Lineup, learners: Sequence[int], effort: Effort) -> Sequence[P
                 seats = [player if seat in group else each for seat, each in enumerate(seats)]
             lineup = Lineup(referee, seats)
             advance(1)
+            if situations > _MOST_SITUATIONS:
+                break
     return lineup.seats

@@ -57,7 +57,7 @@ class SharpPlayer:
     def __init__(self, summarizer: Summarizer, lineup: Lineup, tables: Array, chances: Chances, work: float) -> None:
         """It sorts these tables into kinds, and solves the turn of each. `work` bounds the moves in all its plans."""
         self.strategy, self.reads, self._summarizer = Sharp(), summarizer.reads, summarizer
-        self._referee = lineup.referee
+        self._referee, self.times_asked = lineup.referee, 0
         self._steps: dict[bool, int] = {}  # a last turn has steps of its own, since there every point counts
         self._plans: dict[tuple[Graph, int, bool], _Plans] = defaultdict(_Plans)
         self._distinct: dict[tuple[Graph, bytes], Array] = {}
@@ -108,6 +108,7 @@ class SharpPlayer:
         return self._distinct[key]
 
     def plan(self, graph: Graph, situation: Situation) -> Array:
+        self.times_asked += 1
         score, lead, round, lap, waiting, closing = situation
         last = bool(self._summarizer.is_last_turn(score, lead, round, lap, closing))
         plans = self._plans.get((graph, int(self._summarizer.moment(round, lap, waiting, closing)), last))
