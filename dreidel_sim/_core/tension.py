@@ -33,7 +33,6 @@ DEAD_ENDINGS_BOUND, HOPELESS_BOUND, MINDLESS_BOUND = 0.35, 0.10, 0.9
 _LUCK_OF_THE_SAMPLE = 0.65  # its part of the margin, at most. The rest is for the turns in doubt
 _MOST_BATCHES = 6  # of sampled games
 _FIRST_PLAYOUTS = 10
-_PLAYOUT_BUDGET = 200  # ÷ margin³. Only a chance that lies on its bound uses it up
 _SURE = 3.5  # the log of the likelihood ratio that settles a doubt: as much as 2.65 standard errors
 
 
@@ -164,6 +163,7 @@ def _share_where(
     importance, movers = np.bincount(table_of_game, weights), game.movers(tables)
     playouts = Playouts(game, tables, seeds, threads)
     repeats = np.full(len(tables), _FIRST_PLAYOUTS)
+    budget = max(1e6, 200 / margin**3)  # of play-outs. Only a chance that is all but on its bound uses it up
     with progress("Playing on from sampled turns", None, "games") as advance:
         while True:
             playouts.add(repeats)
@@ -174,7 +174,7 @@ def _share_where(
             low = _share(weights, (finding.holds & ~in_doubt)[table_of_game]).low
             high = _share(weights, (finding.holds | in_doubt)[table_of_game]).high
             reached = max(value - low, high - value)
-            if reached <= margin or not in_doubt.any() or playouts.counts.sum() > _PLAYOUT_BUDGET / margin**3:
+            if reached <= margin or not in_doubt.any() or playouts.counts.sum() > budget:
                 return Estimate(value, reached / Z95, low, high)
             # Double the play-outs of the tables in doubt that have had the fewest for their weight.
             effort = playouts.counts / importance
