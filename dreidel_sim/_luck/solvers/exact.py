@@ -34,6 +34,7 @@ from .lengths import add_lengths
 from .limits import LIMITS, PastLimit, list_tables
 
 NEGLIGIBLE = 1e-12  # as the chance that play goes beyond the listed tables
+_WALKS, _LONGEST_WALK = 1000, 1000
 
 
 def ends_too_seldom() -> Endless:
@@ -90,8 +91,7 @@ class GameSolver:
     ) -> Iterator[TableGraph]:
         """Ever larger graphs, each of which has all the tables that the lineup's plays have a chance to come to."""
         for graph in list_tables(self.lineup, scores, self.estimate, limits, start or self.lineup.referee.opening):
-            beyond = graph.seats == BEYOND
-            if not beyond.any() or visits(graph.chain, self.solved_plays().chances)[beyond].sum() < NEGLIGIBLE:
+            if BEYOND not in graph.seats or not _may_go_beyond(graph, self.solved_plays().chances):
                 yield graph
         raise PastLimit("would need tables at which best-win has no play")
 
@@ -119,6 +119,20 @@ class GameSolver:
         if distributions:
             add_lengths(solution, lineup, without_scores, plays.chances)
         return solution
+
+
+def _may_go_beyond(graph: TableGraph, chances: Array) -> bool:
+    """A few random games often settle this, which spares solving a graph that is far too short."""
+    chain, rng, nodes = graph.chain, np.random.default_rng(0), np.zeros(_WALKS, np.int32)
+    running_total = chances.cumsum()  # each play adds 1
+    for _ in range(_LONGEST_WALK):
+        results = running_total.searchsorted(graph.plays[nodes] + rng.uniform(1e-6, 1 - 1e-6, len(nodes)))
+        nodes = chain.targets[chain.first[nodes] + results - chain.weights_at[nodes]]
+        if BEYOND in graph.seats[nodes]:
+            return True
+        if not len(nodes := nodes[graph.seats[nodes] != OVER]):
+            break
+    return bool(visits(chain, chances)[graph.seats == BEYOND].sum() >= NEGLIGIBLE)
 
 
 def _chance_without(graph: TableGraph, seat: int, chances: Array, allowed: Array) -> float:

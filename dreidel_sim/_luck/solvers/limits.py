@@ -19,7 +19,8 @@ from ..table.referee import TableState
 from ..table.size import USUAL_LAPS, Size, estimate_size
 
 LIMITS = Size(tables=12_000_000, moves=100_000_000, depth=100_000, positions=40_000_000, questions=1_000_000)
-SHORT_TRY = Size(tables=1_000_000, moves=8_000_000, depth=4_000, positions=40_000_000, questions=1_000_000)
+SHORT_TRY = Size(tables=1_000_000, moves=8_000_000, depth=4_000, positions=40_000_000, questions=150_000)
+_ALWAYS_LISTED = 1_000_000  # moves, however many questions they take
 _COUNTED = {
     "positions": "positions",
     "tables": "tables",
@@ -51,7 +52,7 @@ def _past_limit(name: str, amount: str, limits: Size, where: str = "") -> PastLi
 def _check(size: Size, estimate: Size, limits: Size) -> None:
     if name := _first_passed(size, limits):
         raise _past_limit(name, f"at least {getattr(size, name):,}", limits)
-    if name := _first_passed(size, SHORT_TRY):
+    if name := _first_passed(size if size.moves > _ALWAYS_LISTED else size._replace(questions=0), SHORT_TRY):
         if not _foresees(estimate, size):
             where = ", where the table's options do not bound the scores or the laps,"
             raise _past_limit(name, f"at least {getattr(size, name):,}", SHORT_TRY, where)
