@@ -273,6 +273,8 @@ def offering_a_way_out(game: Game, strategies: tuple[str, ...], asked: Sequence[
     try:
         yield
     except Unsolvable as refusal:
+        if not refusal.can_be_simulated:
+            raise
         shown = strategies[:1] if len(set(strategies)) == 1 else strategies
         message = f"{refusal} Simulate it instead:\n  {game.command('simulate', shown, asked)}"
         if refusal.instead:

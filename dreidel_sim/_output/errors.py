@@ -26,6 +26,8 @@ class InputError(ValueError):
 class Unsolvable(InputError):
     """No exact answer is in reach. `instead` holds strategies for which one would be."""
 
+    can_be_simulated = True
+
     def __init__(self, reason: str, instead: Sequence[str] = ()) -> None:
         super().__init__(reason)
         self.instead = tuple(instead)

@@ -14,6 +14,7 @@ from ..._output.progress import progress
 from ..table.graph import Listing, TableGraph
 from ..table.keys import ALL_LAPS, Detail
 from ..table.lineup import Lineup
+from ..table.openings import kept_value_counts, what_multiplies
 from ..table.probe import forgets_too_much, with_more_detail
 from ..table.referee import TableState
 from ..table.size import USUAL_LAPS, Size, estimate_size
@@ -29,6 +30,7 @@ _COUNTED = {
     "depth": "turns in a row",
 }
 _SLACK = 1.5  # a listing that passes its estimate by more than this has outgrown it
+_FEW_VALUES = 3  # a kept field with more is named in a refusal
 _MOST_LAPS = 256  # that an estimate grows to
 _FIRST_WORK, _MOST_WORK = 100_000, 2_000_000  # between two looks at the size, in moves
 
@@ -45,19 +47,24 @@ def _first_passed(size: Size, limits: Size) -> str | None:
     return next((name for name in _COUNTED if getattr(size, name) > getattr(limits, name)), None)
 
 
-def _past_limit(name: str, amount: str, limits: Size, where: str = "") -> PastLimit:
-    return PastLimit(f"would need {amount} {_COUNTED[name]} here, and its limit{where} is {getattr(limits, name):,}")
+def _past_limit(lineup: Lineup, name: str, amount: str, limits: Size) -> PastLimit:
+    need = f"would need {amount} {_COUNTED[name]} here, and its limit is {getattr(limits, name):,}"
+    if limits is SHORT_TRY:
+        need += " where the table's options set no bound to them"
+    kept = kept_value_counts(lineup.referee.turn, lineup.results.array)
+    if max(kept.values(), default=0) > _FEW_VALUES:
+        need += f". {what_multiplies(kept)}"
+    return PastLimit(need)
 
 
-def _check(size: Size, estimate: Size, limits: Size) -> None:
+def _check(lineup: Lineup, size: Size, estimate: Size, limits: Size) -> None:
     if name := _first_passed(size, limits):
-        raise _past_limit(name, f"at least {getattr(size, name):,}", limits)
+        raise _past_limit(lineup, name, f"at least {getattr(size, name):,}", limits)
     if name := _first_passed(size if size.moves > _ALWAYS_LISTED else size._replace(questions=0), SHORT_TRY):
         if not _foresees(estimate, size):
-            where = ", where the table's options do not bound the scores or the laps,"
-            raise _past_limit(name, f"at least {getattr(size, name):,}", SHORT_TRY, where)
+            raise _past_limit(lineup, name, f"at least {getattr(size, name):,}", SHORT_TRY)
         if name := _first_passed(estimate, limits):
-            raise _past_limit(name, f"up to about {getattr(estimate, name):.2g}", limits)
+            raise _past_limit(lineup, name, f"up to about {getattr(estimate, name):.2g}", limits)
 
 
 def _foresees(estimate: Size, size: Size) -> bool:
@@ -96,6 +103,6 @@ def _list_on(lineup: Lineup, listing: Listing, estimate: Size, limits: Size) -> 
             if not _foresees(estimate, size):
                 laps = min(max(USUAL_LAPS, int(size.depth) // rules.players), _MOST_LAPS)
                 estimate = estimate_size(lineup, listing.detail, laps, lineup.results.array)
-            _check(size, estimate, limits)
+            _check(lineup, size, estimate, limits)
             if (has_endless_laps or not _foresees(estimate, size)) and listing.work > 2 * work_before:
                 return estimate

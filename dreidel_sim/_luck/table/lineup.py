@@ -46,7 +46,7 @@ class Lineup:
         self.players = list(dict.fromkeys(seats))
         self.plays: list[Play] = []
         self.lock = threading.RLock()
-        self._openings = Openings(referee)
+        self._openings = Openings(referee, self.players)
         self._numbers: dict[tuple[Graph, int, int, int], int] = {}
         self._most_risked: dict[int, int] = {}
         self._is_solved = np.zeros(NOBODY + 1, bool)

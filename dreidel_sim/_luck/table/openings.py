@@ -1,76 +1,138 @@
 """How many openings a game's turns have. Each is explored by itself, so too many are refused before that work."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
+from ..._core.jit import Array
 from ..._output.errors import Unsolvable
 from ..._output.words import listing
-from ..turn.graph import BANKED, PLAYER_KEPT, TABLE_KEPT
+from ..players.player import Player, Situation
+from ..players.plays import Play
+from ..turn.explorer import TurnRules
+from ..turn.graph import BANKED, PLAYER_KEPT, TABLE_KEPT, Graph
 from ..turn.positions import Position, exact
 from .referee import Referee
+from .rules import MAX_SCORE, NEVER
 
 _OVERHEAD = 100  # the least that an opening costs to explore, in nodes
-_GUESS_ERROR = 10  # a guess may be this many times too high
+_SAMPLE, _SAMPLE_NODES = 10, 10_000  # either is enough openings to judge the size of the rest by
+_DOUBT = 1.5  # that many times more openings are expected than are counted on
+_KEPT_DOUBT = 2  # likewise for kept values, some of which only a finished game has
+_MANY_KEPT, _MANY_TURNS = 100, 6  # with fewer of either, kept values are not looked ahead to
+_MOST_SCORES = 2000  # that are counted
 
 
 class TooManyOpenings(Unsolvable):
+    can_be_simulated = False  # a long simulation meets them too
+
     def __init__(self, value_counts: Mapping[str, int], most_nodes: int) -> None:
-        most = max(value_counts.values())
-        names = sorted((name for name, count in value_counts.items() if count**2 > most), key=value_counts.__getitem__)
-        causes = listing(f"{name} ({value_counts[name]:,} values or more)" for name in reversed(names))
         super().__init__(
             f"A turn of this game can begin in too many ways: together they pass the limit of {most_nodes:,} "
-            f"positions. What multiplies them is {causes}. Let the position hold less, such as a flag in place of a "
+            f"positions. {what_multiplies(value_counts)}. Let the position hold less, such as a flag in place of a "
             "count, or lower the target, the pot or the limit."
         )
 
 
-def guess_value_counts(referee: Referee) -> dict[str, int]:
-    """About how many values each field but the pot can begin a turn with, judged from the endings of the first."""
-    turn, rules, endings = referee.turn, referee.rules, referee.graphs[-1].endings
-    amounts = len(np.unique(endings[:, BANKED]))
-    seen = {"score": amounts, "lead": amounts, "round": rules.rounds, "lap": rules.laps or 10}
-    counts = {name: seen[name] for name in sorted(turn.sees)}
+def what_multiplies(value_counts: Mapping[str, int]) -> str:
+    """A sentence, less its full stop, that names the fields with the most values."""
+    most = max(value_counts.values())
+    names = sorted((name for name, count in value_counts.items() if count**2 >= most), key=value_counts.__getitem__)
+    causes = listing(f"{name} ({value_counts[name]:,} values or more)" for name in reversed(names))
+    return f"What multiplies them is {causes}"
+
+
+def kept_value_counts(turn: TurnRules, endings: Array) -> dict[str, int]:
+    """How many values each kept field has among these endings, or as a game begins."""
+    counts = {}
     for keeps, column in ((turn.player_keeps, PLAYER_KEPT), (turn.table_keeps, TABLE_KEPT)):
-        left = [keeps.values(number) for number in np.unique(np.append(endings[:, column], 0)).tolist()]
+        left = [keeps.values(number) for number in {0, *endings[:, column].tolist()}]
         counts |= {name: len({exact(values[place]) for values in left}) for place, name in enumerate(keeps.names)}
     return counts
 
 
 def guess_openings(referee: Referee) -> int:
-    """About how many openings there are for each pot."""
-    turn, endings = referee.turn, referee.graphs[-1].endings
+    """About how many openings there are for each pot, judged from the endings of the first turn."""
+    turn, rules, endings = referee.turn, referee.rules, referee.graphs[-1].endings
     if not (turn.sees or turn.player_keeps.names or turn.table_keeps.names):
         return 1
-    kept = math.prod(len(np.unique(np.append(endings[:, column], 0))) for column in (PLAYER_KEPT, TABLE_KEPT))
-    return kept * math.prod(count for name, count in guess_value_counts(referee).items() if name in turn.sees)
+    amounts = len(np.unique(endings[:, BANKED]))
+    seen = {"score": amounts, "lead": amounts, "round": rules.rounds, "lap": rules.laps or 10}
+    kept = math.prod(len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT))
+    return kept * math.prod(seen[name] for name in turn.sees)
+
+
+def _count_sums(amounts: Array, turns: float, below: int) -> int:
+    """How many scores under a bound can be made of these amounts, in up to so many turns."""
+    sums = newest = np.zeros(1, np.int64)
+    while turns > 0 and len(newest) and len(sums) < _MOST_SCORES:
+        newest = np.setdiff1d(np.add.outer(newest, amounts), sums)
+        newest = newest[newest < below]
+        sums, turns = np.append(sums, newest), turns - 1
+    return len(sums)
 
 
 class Openings:
     """The openings that have arisen so far."""
 
-    def __init__(self, referee: Referee) -> None:
-        self._turn = referee.turn
+    def __init__(self, referee: Referee, players: Sequence[Player]) -> None:
+        self._referee, self._turn, self._players = referee, referee.turn, players
         self._known: dict[Hashable, Position] = {}
-        self._nodes = 0
-        foreseen = [graph.size for graph in referee.graphs]
-        if guess_openings(referee) * sum(foreseen) > _GUESS_ERROR * self._turn.max_nodes:
-            raise TooManyOpenings(guess_value_counts(referee), self._turn.max_nodes)
+        self._nodes = self._first_nodes = 0
+        self._left: dict[int, set[int]] = {PLAYER_KEPT: set(), TABLE_KEPT: set()}  # by the turns explored so far
+
+    @cached_property
+    def _expected(self) -> dict[str, int]:
+        """The values that `score` and `lead` take, if players go on banking what they may in the first turn.
+
+        It has neither where a pot or `after_turn` could keep them fewer.
+        """
+        referee, rules = self._referee, self._referee.rules
+        names = sorted(self._turn.sees & {"score", "lead"})
+        if not names or referee.after_turn or (rules.has_pot and rules.refill == NEVER):
+            return {}
+        gains = np.unique(self._endings_reached(referee.graphs[-1])[:, BANKED].clip(0))
+        turns = rules.laps * rules.rounds or math.inf
+        # A player's last turn begins with the score of all but that turn, while a rival may have had them all.
+        return {name: _count_sums(gains, turns - (name == "score"), rules.target or MAX_SCORE) for name in names}
+
+    def _endings_reached(self, graph: Graph) -> Array:
+        plays = [Play(graph, player.plan(graph, Situation())) for player in self._players]
+        endings: Array = graph.endings[np.concatenate([play.endings for play in plays])]
+        return endings
+
+    def _note_what_is_left(self, graph: Graph) -> None:
+        """Each kept value that a turn leaves will open another, unless the game ends first."""
+        rules, turn = self._referee.rules, self._turn
+        is_long = not rules.laps or rules.laps * rules.rounds * rules.players >= _MANY_TURNS
+        if is_long and len(turn.player_keeps) + len(turn.table_keeps) > _MANY_KEPT:
+            endings = self._endings_reached(graph)
+            for column, values in self._left.items():
+                values.update(endings[:, column].tolist())
 
     def admit(self, openings: Iterable[Position]) -> None:
-        """Refuse these if they would take the game past the limit."""
+        """Refuse these if they, and those that are bound to follow, would take the game past the limit."""
         new = {key: opening for opening in openings if (key := exact(opening)) not in self._known}
-        for left, (key, opening) in zip(range(len(new), 0, -1), new.items(), strict=True):
-            # Once a few are known, their size is a better guide to the rest than that of the first turns.
-            size = self._nodes / len(self._known) if len(self._known) >= 10 else 0
-            if self._nodes + left * size > self._turn.max_nodes:
-                raise TooManyOpenings(_value_counts([*self._known.values(), *new.values()]), self._turn.max_nodes)
-            self._nodes += _OVERHEAD + self._turn.graph(opening).size
+        count = len(self._known) + len(new)
+        for key, opening in new.items():
+            # The first turn may be unlike any other, so it is left out of the sample.
+            sample, sample_nodes = len(self._known) - 1, self._nodes - self._first_nodes
+            if sample >= _SAMPLE or sample_nodes >= _SAMPLE_NODES:
+                by_scores = math.prod(self._expected.values()) / _DOUBT
+                by_kept = max(map(len, self._left.values())) / _KEPT_DOUBT
+                to_come = max(count, by_scores, by_kept) - len(self._known)
+                if self._nodes + to_come * sample_nodes / sample > self._turn.max_nodes:
+                    raise TooManyOpenings(
+                        self._value_counts([*self._known.values(), *new.values()]), self._turn.max_nodes
+                    )
+            graph = self._turn.graph(opening)
+            self._note_what_is_left(graph)
+            self._nodes += _OVERHEAD + graph.size
+            self._first_nodes = self._first_nodes or self._nodes
             self._known[key] = opening
 
-
-def _value_counts(openings: list[Position]) -> dict[str, int]:
-    columns = zip(openings[0]._fields, zip(*openings, strict=True), strict=True)
-    return {name: len(set(map(exact, values))) for name, values in columns}
+    def _value_counts(self, openings: list[Position]) -> dict[str, int]:
+        columns = zip(openings[0]._fields, zip(*openings, strict=True), strict=True)
+        return {name: max(len(set(map(exact, values))), self._expected.get(name, 0)) for name, values in columns}

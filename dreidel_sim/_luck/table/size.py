@@ -15,6 +15,7 @@ from .lineup import Lineup
 from .rules import EVERY_TURN, LEADER_FIRST, LOSER, NEVER, RANDOM
 
 USUAL_LAPS = 32  # of a game that tells its laps apart, and has no last one
+_MOST_GROWTH = 5  # a kept field that later turns give more times its first values may have no bound
 
 
 class Size(NamedTuple):
@@ -47,8 +48,10 @@ def estimate_size(lineup: Lineup, detail: Detail, laps: int = USUAL_LAPS, later_
         orders *= players
     if detail.laps and rules.rounds > 1 and rules.starter in (RANDOM, LOSER):
         orders *= players
-    endings = np.concatenate(reached if later_endings is None else [*reached, later_endings])
-    player_kept, table_kept = (len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT))
+    kept = _count_kept(np.concatenate(reached))
+    if later_endings is not None:
+        kept = np.clip(_count_kept(later_endings), kept, _MOST_GROWTH * kept)
+    player_kept, table_kept = kept.tolist()
     tables = orders * float(player_kept) ** players * table_kept * _standings(lineup, detail, laps, reached)
 
     usual = fullest
@@ -60,6 +63,11 @@ def estimate_size(lineup: Lineup, detail: Detail, laps: int = USUAL_LAPS, later_
         results = min(results, 1 + len(usual.endings) // 2)
     choices = len(usual.winnings) * len(undecided_seats(lineup)) / players
     return Size(tables, tables * results, depth=0, positions=tables * choices if choices else 0, questions=0)
+
+
+def _count_kept(endings: Array) -> Array:
+    """The values that a player keeps, and those that the table does."""
+    return np.array([len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT)])
 
 
 def _endings_reached(lineup: Lineup, graph: Graph) -> list[Array]:
