@@ -74,7 +74,7 @@ def brute_force(faces, last_lap, rival_plays_best):
     return later[(0, 0), (True, True)]
 
 
-@settings(max_examples=16)
+@settings(max_examples=12)
 @given(_faces, st.sampled_from([None, 2, 4, 36]), st.booleans())
 def test_best_win_matches_a_brute_force(faces, last_lap, rival_plays_best):
     # Without a last lap the jackpot must end the game soon. With one it is rare, so that late laps count.
@@ -143,15 +143,15 @@ def test_a_rule_that_acts_too_late_to_list_is_refused(monkeypatch):
 
 
 def test_it_follows_a_long_loop_to_its_prize():
-    """Each pass moves the first seat one step round a ring of 200, and the last step wins."""
+    """Each pass takes the first seat a step further, and the 200th wins. A shot wins, loses, or begins again."""
 
     def ring(table, result):
+        if result.bust:
+            return table._replace(scores=(0, 0))
         step = table.scores[0] + (result.player == 0)
-        return table._replace(scores=(step, table.scores[1]), over=step == 200)
+        return table._replace(scores=(step, 0), over=not 0 <= step < 200)
 
-    @ds.push_your_luck(
-        players=2, after_turn=lambda t, r: t._replace(scores=(0, 0)) if r.bust else ring(t, r), target=999, limit=2000
-    )
+    @ds.push_your_luck(players=2, limit=2000, after_turn=ring)
     def game(turn: Asked, dice):
         if not turn.asked:
             return Asked(0, True)

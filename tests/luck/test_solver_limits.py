@@ -74,12 +74,12 @@ def test_a_kept_count_with_no_bound_is_named(short_try):
         winnings: int = 0
         busts: int = 0
 
-    @ds.push_your_luck(players=2, target=30, player_keeps=("busts",))
+    @ds.push_your_luck(players=2, target=13, player_keeps=("busts",))
     def game(turn: Counted, dice):
         return ds.Bust(busts=turn.busts + 1) if dice.roll(3) == 1 else turn._replace(winnings=turn.winnings + 1)
 
     with pytest.raises(ds.InputError, match="What multiplies them is busts"):
-        ds.solve(game, "threshold:4")
+        ds.solve(game, "threshold:12")
 
 
 def test_after_turn_is_limited_by_its_questions_and_not_by_moves(monkeypatch):

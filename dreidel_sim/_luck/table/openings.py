@@ -46,7 +46,7 @@ def what_multiplies(value_counts: Mapping[str, int]) -> str:
 
 def kept_value_counts(turn: TurnRules, endings: Array) -> dict[str, int]:
     """How many values each kept field has among these endings, or as a game begins."""
-    counts = {}
+    counts: dict[str, int] = {}
     for keeps, column in ((turn.player_keeps, PLAYER_KEPT), (turn.table_keeps, TABLE_KEPT)):
         left = [keeps.values(number) for number in {0, *endings[:, column].tolist()}]
         counts |= {name: len({exact(values[place]) for values in left}) for place, name in enumerate(keeps.names)}
