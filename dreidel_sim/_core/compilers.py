@@ -29,7 +29,7 @@ class _OuterLibrary(JITCodeLibrary):  # type: ignore[misc]
         module.data_layout = self._codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        options = llvm.create_pipeline_tuning_options(speed_level=min(2, int(numba.config.OPT)))
         options.loop_vectorization = True
         options.loop_unrolling = options.loop_interleaving = False  # they double the code, and gain next to nothing
         passes = llvm.create_pass_builder(self._codegen._tm, options)

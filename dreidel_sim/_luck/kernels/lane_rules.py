@@ -203,7 +203,7 @@ def move_on(rules: Rules, lanes: Lane, live: int) -> None:
 
 
 @inner
-def note_leads(rules: Rules, lanes: Lane, live: int, by_a_turn: bool) -> None:
+def note_leads(rules: Rules, lanes: Lane, live: int, by_a_turn: np.bool_) -> None:
     """Follow the lead. One that comes from a head start, or from a rival's forfeit, is not made `by_a_turn`."""
     for seat in range(rules.players):
         for index in range(live):

@@ -37,7 +37,7 @@ Lane = Any  # a record with the fields of a lane. The first lane stands for them
 
 
 def _record(names: tuple[str, ...]) -> Any:
-    fields = {name: (_CELL, ROW_OF[name] * _ROW_BYTES) for name in names}
+    fields: Any = {name: (_CELL, ROW_OF[name] * _ROW_BYTES) for name in names}
     return numba.from_dtype(np.dtype(fields, align=True))
 
 

@@ -79,7 +79,7 @@ class Lineup:
         reads = [player.reads | turn.sees | always for player in self.seats]
         self._read_count = sum(len(player.reads) for player in self.players)
         self._weights = new_weights([*map(self.players.index, self.seats)], reads, referee.rules.starter == RANDOM)
-        self._is_read = self._weights.any(axis=1)
+        self._is_read = np.asarray(self._weights.any(axis=1))
         self._reads_scores = bool(set().union(*reads) & {"score", "lead", "waiting", "player_kept"})
         self._keys, self._play_of_key = Numbering([0]), GrowingArray(np.int32)
 
