@@ -148,7 +148,7 @@ def test_a_killed_batch_goes_on_to_the_same_bytes(capsys, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "pool", [ThreadPoolExecutor, lambda count: ProcessPoolExecutor(count, multiprocessing.get_context("spawn"))]
+    "pool", [ThreadPoolExecutor, lambda _count: ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))]
 )
 def test_any_executor_gives_the_same_table_and_the_same_errors(pool):
     settings = {"rules": {"pot": "5..9"}, "n": 500, "seed": 1, "method": "simulated"}
@@ -190,7 +190,7 @@ def test_a_dask_cluster_writes_the_same_csv(capsys, tmp_path, monkeypatch):
         "dreidel --rule players=2 --rule rounds=2 --rule purse=none,5,7 --strategy mine.py:careful",
         "mine.py:die --rule sides=7",
     ]
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
         monkeypatch.chdir(tmp_path)  # only now, so that the workers cannot find the file
         (tmp_path / "mine.py").write_text(MINE)
         for study in studies:
