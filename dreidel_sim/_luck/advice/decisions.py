@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy as np
 
 from ..._output.errors import InputError
+from ..._output.interface import flag
 from ..._output.words import rule_text
 from ..base import LuckRules, TableGameRules
 from ..turn.function import MAX_AMOUNT
@@ -84,14 +85,22 @@ class Decisions:
         """The position with these fields, and any others at their defaults, in each turn that can reach it."""
         rules = self.game.turn_rules
         wanted = rules.opening()._asdict() | dict(self.start) | fields
-        unsaid = set(rules.kept_names) - fields.keys()
+        unsaid = {*rules.kept_names, *rules.sees} - fields.keys()
         but_for_those = {name: value for name, value in wanted.items() if name not in unsaid}
         for began_with in self._beginnings(wanted):
             for sought in (wanted, but_for_those) if unsaid else (wanted,):  # the turn may have had to change them
                 graphs = (self.graph(pot, began_with) for pot in pots or self.pots())
                 if places := [place for graph in graphs for place in _places_in(graph, sought)]:
                     return places
+        self._check_start_is_known(fields)
         raise cannot_arise(self.game, wanted)
+
+    def _check_start_is_known(self, fields: Mapping[str, Any]) -> None:
+        """Where a turn changes its own `score` or the like, the present value does not tell how it began."""
+        graph = self.graph(self.pots()[-1])
+        for name in sorted(self.game.turn_rules.sees & (fields.keys() - self.start.keys())):
+            if any(getattr(position, name) != getattr(graph.opening, name) for position in graph.node_of):
+                raise InputError(f"This turn changes its {name}. Say what it began as, with {flag(f'start_{name}')}.")
 
     def _beginnings(self, wanted: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
         """How the lasting fields may have stood as the turn began: as now, as a game begins, or as play leaves them."""
