@@ -117,7 +117,7 @@ def play_turn(turn: TurnRules, plan: TurnPlan, dice: ThrownDice, rng: np.random.
         if chances is None:
             raise function.refusal(
                 f"gave an answer {where(position, dice)} that it never gave when the turn was explored. "
-                "It must depend on the turn and the dice alone, and a face of weight 0 cannot be drawn."
+                "It must depend on the turn and the dice alone."
             )
         option = chances.index(1) if 1 in chances else pick_at_random(chances, rng)
         ending = offer.endings[option] if option < len(offer.endings) else None

@@ -248,6 +248,33 @@ def test_advice_takes_what_the_turn_sees_and_began_with(capsys):
     assert run(capsys, "advise", f"{NEXT}:streak_pig", "--winnings", 8, "--scores", "-5/3", "--lap", 3)[0] == 0
 
 
+class Running(NamedTuple):
+    score: int
+    winnings: int = 0
+
+
+def test_a_turn_that_changes_its_own_score_has_advice():
+    @ds.push_your_luck(players=2, target=12)
+    def avoid_seven(turn: Running, dice):
+        roll = dice.roll(4)
+        return ds.Bust() if roll == 1 or turn.score + roll == 7 else Running(turn.score + roll, turn.winnings + roll)
+
+    assert ds.advise(avoid_seven, winnings=4, scores=(2, 3)).details["score"] == 6
+    assert ds.advise(avoid_seven, winnings=4, score=4, start_score=0).details["advice"] == "bank"
+    with pytest.raises(ds.InputError, match="start_score="):
+        ds.advise(avoid_seven, winnings=4, score=4)
+
+
+def test_a_face_that_has_run_out_cannot_be_typed():
+    @ds.push_your_luck(players=2, laps=1)
+    def no_twos(turn: Running, dice):
+        return ds.Bank(dice.roll([1, 2, 3, 3], [1, 0, 0, 1]))
+
+    assert ds.advise(no_twos, draws="3").details["choices"][0]["expected_points"] == 3
+    with pytest.raises(ds.InputError, match="2 has no chance of coming up"):
+        ds.advise(no_twos, draws="2")
+
+
 def test_a_last_turn_must_pass_the_leader():
     advice = ds.advise(ds.load(PIG)(target=12, last_turn=True), winnings=5, scores=(9, 14))
 

@@ -55,8 +55,6 @@ def weigh_picks(game: LuckRules, place: Place, typed: object, win: Prospects | N
     """The best first."""
     graph, found = place.graph, []
     offer, picks = _follow(game, place, typed)
-    if any(position not in graph.node_of for position in offer.ways_on):
-        raise InputError(f"'{typed}' cannot come up here: one of those faces has a weight of 0.")
     must_bank = win is not None and offer.asked is not None and offer.asked.winnings >= win.ceiling
     for number, (item, ending, way_on) in enumerate(picks, 1):
         ways = [] if ending is None or (must_bank and ending > 0) else [to_end(offer.endings[ending], win)]

@@ -54,14 +54,11 @@ class WrittenDice(TypedDice):
         if self._left:
             self._spell_out(faces)
         try:
-            face = faces[super()._pick(faces, chances)]
+            place = super()._pick(faces, chances)
         except Refused as no_such_face:
             raise Refused(CannotBeDrawn(str(no_such_face.args[0]))) from None
-        for index, chance in enumerate(chances):
-            if chance and str(faces[index]) == str(face):
-                self.falls.append(Fall(tuple(map(str, faces)), tuple(chances), str(face)))
-                return index
-        raise Refused(CannotBeDrawn(f"{face} has no chance of coming up."))
+        self.falls.append(Fall(tuple(map(str, faces)), tuple(chances), str(faces[place])))
+        return place
 
     def _spell_out(self, faces: Sequence[Any]) -> None:
         """If the next word is no face, but each of its parts or letters stands for one, put those in its place."""

@@ -188,9 +188,12 @@ class TypedDice(ThrownDice):
             raise OutOfDraws
         names = ["".join(str(face).split()) for face in faces]
         for spelling in (str, str.casefold):
-            for index, name in enumerate(names):
-                if spelling(name) == spelling(word):
-                    return index
+            places = [place for place, name in enumerate(names) if spelling(name) == spelling(word)]
+            for place in places:
+                if chances[place]:
+                    return place
+            if places:
+                raise Refused(InputError(f"{faces[places[0]]} has no chance of coming up."))
         shown = list(dict.fromkeys(names))
         if len(shown) > 12:
             shown = [*shown[:3], "...", shown[-1]]
