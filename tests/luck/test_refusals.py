@@ -302,3 +302,20 @@ def test_a_refused_decorator_is_named_with_its_line(tmp_path):
 def test_equal_turns_without_a_target_is_named_as_idle():
     assert "no target" in ds.solve(ds.Dreidel(players=2, equal_turns=True)).notes[0]
     assert not ds.solve(ds.Dreidel(players=2, equal_turns=True, target=6)).notes
+
+
+def test_a_race_whose_scores_sink_is_stopped():
+    @ds.push_your_luck(players=2, target=5)
+    def sinking(turn: Noted, dice):
+        return ds.Bank(1) if dice.roll(3) == 1 else ds.Bust(keep=-1)
+
+    with pytest.raises(ds.InputError, match="Every score has fallen to -5,00"):
+        ds.simulate(sinking, n=100, seed=1)
+
+
+def test_a_pick_at_random_is_not_told_to_return_a_chance():
+    game = game_of(lambda turn, dice: [ds.Bank(amount) for amount in range(9)])
+    rng = random.Random(1)
+
+    with pytest.raises(ds.InputError, match=r"not on random or on earlier calls\.$"):
+        ds.solve(game.turn(), ds.Player(pick=lambda turn, picks: rng.choice(picks)))

@@ -53,8 +53,15 @@ class Asker:
     """`what` names the function, as "The strategy careful". `read` makes a number of its answer to a question."""
 
     def __init__(
-        self, what: str, function: Callable[..., Any], turn: TurnRules, read: Callable[[Any, Question], float]
+        self,
+        what: str,
+        function: Callable[..., Any],
+        turn: TurnRules,
+        read: Callable[[Any, Question], float],
+        *,
+        may_waver: bool,
     ) -> None:
+        self._on_wavering = " To waver, return a chance." if may_waver else ""
         self.reads: set[str] = set()  # the fields of a Situation that it has been seen to read
         self._what, self._function, self._turn, self._read = what, function, turn, read
         self._situation, self._count = Situation(), 0
@@ -163,14 +170,14 @@ class Asker:
         if changed:
             fault = (
                 f"changes {changed} from one call to the next. It is asked in advance and in no fixed order, so it "
-                "must depend on what it sees alone. To waver, return a chance."
+                f"must depend on what it sees alone.{self._on_wavering}"
             )
             raise refusal(self._function, fault, name=self._what)
 
     def _two_ways(self, question: Question) -> InputError:
         return InputError(
             f"{self._what} answered one position two ways ({self._describe(question)}). It must "
-            "depend on the position alone, not on random or on earlier calls. To waver, return a chance."
+            f"depend on the position alone, not on random or on earlier calls.{self._on_wavering}"
         )
 
     def _describe(self, question: Question) -> str:

@@ -72,7 +72,7 @@ class OwnPlayer(AskedPlayer):
         super().__init__()
         assert strategy.function
         self.strategy = strategy
-        self._asker = Asker(f"The strategy {strategy.label}", strategy.function, turn, _read_chance)
+        self._asker = Asker(f"The strategy {strategy.label}", strategy.function, turn, _read_chance, may_waver=True)
 
     @property
     def reads(self) -> set[str]:

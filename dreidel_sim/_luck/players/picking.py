@@ -114,7 +114,7 @@ class PickingPlayer(AskedPlayer):
         super().__init__()
         assert strategy.pick
         self.strategy, self.banker = strategy, banker
-        self._asker = Asker(f"The pick of {strategy.label}", strategy.pick, turn, _read_pick)
+        self._asker = Asker(f"The pick of {strategy.label}", strategy.pick, turn, _read_pick, may_waver=False)
 
     @property
     def reads(self) -> set[str]:

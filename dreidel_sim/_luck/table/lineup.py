@@ -9,19 +9,21 @@ import numpy as np
 
 from ..._core.jit import Array
 from ..._core.strategies import Strategy
-from ..._output.errors import InputError
+from ..._output.errors import Endless, InputError
 from ..arrays import NOT_FOUND, GrowingArray, Numbering
 from ..players.player import Player, Situation
 from ..players.plays import Play, most_risked
 from ..players.seating import new_player
 from ..players.strategies import BestWin
 from ..turn.function import Ending
-from ..turn.graph import NO_CEILING, Graph, lots
+from ..turn.graph import BANKED, NO_CEILING, Graph, lots
 from .keys import ALL_LAPS, GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget, laps_needed, scores_needed
 from .openings import Openings, guess_openings
 from .referee import Referee
-from .rules import NOBODY, RANDOM, records
+from .rules import NEVER, NOBODY, RANDOM, records
 from .views import KnownPlays, View, keys_of, new_weights, views_of
+
+_MOST_LOSSES = 5000  # a race is given up once every score is this many of a turn's worst losses below 0
 
 
 class BestPlans(NamedTuple):
@@ -169,6 +171,7 @@ class Lineup:
         return list(map(self._number, plays))
 
     def _play(self, view: View, graph: Graph) -> Play:
+        self._check_depth(view, graph)
         player = self.seats[view.seat]
         situation = Situation(view.score, view.lead, view.round, view.lap, view.waiting, bool(view.closing))
         plan, floor = player.plan(graph, situation), player.floor(graph, situation)
@@ -179,6 +182,16 @@ class Lineup:
             if ceiling > max(self._most_risked[id(plan)], floor - 1):
                 ceiling = NO_CEILING
         return Play(graph, plan, min(floor, ceiling), ceiling)
+
+    def _check_depth(self, view: View, graph: Graph) -> None:
+        """Each new low is worked out in Python, so the stop at a million draws would take minutes to come."""
+        rules, highest = self.referee.rules, max(view.score, view.score - view.lead)
+        ends_anyway = rules.laps or self.referee.after_turn or (rules.has_pot and rules.refill == NEVER)
+        if highest < 0 and not ends_anyway and highest < _MOST_LOSSES * int(graph.endings[:, BANKED].min()) < 0:
+            raise Endless(
+                f"Every score has fallen to {highest:,} or lower, so the run was stopped: with these rules and "
+                "strategies, the target may never be reached. Make the losses smaller, bank sooner, or set laps."
+            )
 
     def _number(self, play: Play) -> int:
         number = self._numbers.setdefault((play.graph, id(play.plan), play.floor, play.ceiling), len(self.plays))
