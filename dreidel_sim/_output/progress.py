@@ -27,6 +27,9 @@ def stop_key() -> str:
     return "the stop button" if notebook_display() else "Ctrl-C"
 
 
+STEPS = "steps"  # a unit for pieces of work so unequal that they tell nothing of the time left
+
+
 class _Log:
     """Progress as a line now and then, for a file or a pipe."""
 
@@ -120,7 +123,7 @@ class _Job:
         rate = (self._done - self._first_piece) / worked
         if rate >= 100:
             text += f", {_short(rate)} {self._unit}/s"
-        if self._total:
+        if self._total and self._unit != STEPS:
             text += f", about {_duration((self._total - self._done) / rate)} left"
         return text
 

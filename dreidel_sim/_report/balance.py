@@ -9,7 +9,7 @@ from .._core.game import Game, file_stem
 from .._core.strategies import Strategy
 from .._output.errors import InputError
 from .._output.page import Block, Line, Page, Remark, Section, Verdict
-from .._output.progress import progress
+from .._output.progress import STEPS, progress
 from .._output.tables import csv_bytes
 from .._studies.cell import Settings
 from .bounds import RULE_OF_THUMB, bounds_table
@@ -80,7 +80,7 @@ def _answer_all(questions: Questions, threads: int) -> list[Answer]:
     else:
         source = (questions(index) for index in range(count))
     answers = []
-    with progress("Report", count, "steps", logged=True) as advance, closing(source):
+    with progress("Report", count, STEPS, logged=True) as advance, closing(source):
         for answer in source:
             answers.append(answer)
             advance(1)

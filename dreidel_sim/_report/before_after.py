@@ -9,7 +9,7 @@ from .._core.metrics import SEAT_GAP, Metric
 from .._core.requests import MINUTES, find_metric
 from .._core.strategies import Strategy, assign
 from .._output.errors import InputError
-from .._output.progress import progress
+from .._output.progress import STEPS, progress
 from .._studies.cell import Settings
 from .chapter import chapter_of
 from .facts import Fact, average, by_seat, fact
@@ -80,7 +80,7 @@ def shifts(before: Runs[Any], after: Runs[Any]) -> list[Shift]:
 def _at_each_table(before: Runs[Any], after: Runs[Any]) -> dict[int | None, tuple[Measurement, Measurement]]:
     sizes = after.table_sizes if before.table_sizes else []
     results: dict[int | None, tuple[Measurement, Measurement]] = {}
-    with progress("Handout", len(sizes) + 1, "steps", logged=True) as advance:
+    with progress("Handout", len(sizes) + 1, STEPS, logged=True) as advance:
         as_played = before.as_played, after.as_played  # rules that cannot be played at all stop the handout here
         advance(1)
         for players in sizes:
