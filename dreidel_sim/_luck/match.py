@@ -164,7 +164,9 @@ class GameMatch(LuckMatch):
     def __init__(self, game: Game, strategies: Sequence[Strategy], referee: Referee) -> None:
         super().__init__(game, strategies, referee.turn)
         self.referee = referee
-        self.notes += notes_on_play(strategies, referee.turn, referee.graphs, referee.foresees_all)
+        self._play_notes = notes_on_play(strategies, referee.turn, referee.graphs, referee.foresees_all)
+        self._plays_noted = 0
+        self.notes += self._play_notes
         if referee.options.equal_turns and not referee.options.target:
             self.notes.append("equal_turns changes nothing here, since the game has no target.")
         if any(isinstance(strategy, BestWin) for strategy in strategies):
@@ -230,7 +232,18 @@ class GameMatch(LuckMatch):
             return None
         return tally._replace(highest=Highest(tally.highest))
 
+    def _update_notes(self) -> None:
+        """A later turn may offer a pick or a choice that the first does not, as to a player who trails."""
+        plays = self.lineup.plays[:]
+        if self.referee.foresees_all or len(plays) == self._plays_noted:
+            return
+        graphs = [*self.referee.graphs, *{play.graph for play in plays if play.graph.opening is not None}]
+        others = self.notes[len(self._play_notes) :]
+        self._play_notes, self._plays_noted = notes_on_play(self._chosen, self.turn, graphs, are_all=False), len(plays)
+        self.notes = self._play_notes + others
+
     def evidence(self, tally: GameTally, n: int) -> dict[Key, Evidence]:
+        self._update_notes()
         return game_evidence(self.referee, tally, n, self._banked_bounds)
 
     def exact_cost(self) -> int:
@@ -239,7 +252,9 @@ class GameMatch(LuckMatch):
         return self.solver.cost
 
     def solve(self, distributions: bool) -> Solution:
-        return self.solver.solve(distributions)
+        solution = self.solver.solve(distributions)
+        self._update_notes()
+        return solution
 
     def _replay(self, dice: ThrownDice, rng: np.random.Generator) -> Iterator[Event]:
         return replay_game(self.referee, partial(plan_at, self.lineup), dice, rng)

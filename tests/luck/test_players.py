@@ -144,3 +144,22 @@ def test_after_turns_arguments_are_options():
     assert ds.solve(game(cost=4, sides=2), metrics="net").estimate("net", 1).value == pytest.approx(1 - 2)
     with pytest.raises(ds.InputError, match="Give it one default"):
         ds.push_your_luck(laps=1, after_turn=lambda table, result, sides=4: table)(pig.__wrapped__)
+
+
+class Trailing(NamedTuple):
+    lead: int
+    winnings: int = 0
+
+
+@pytest.mark.parametrize("measure", [ds.solve, lambda game, strategy: ds.simulate(game, strategy, n=200, seed=1)])
+def test_the_notes_know_of_choices_that_only_a_later_turn_offers(measure):
+    @ds.push_your_luck(players=2, laps=1, rounds=2, starter="random", limit=6)
+    def mercy(turn: Trailing, dice):
+        if turn.lead >= 0:
+            return ds.Bank(dice.roll(2))
+        return ds.Bust() if dice.roll(3) == 1 else [turn._replace(winnings=turn.winnings + gain) for gain in (1, 2)]
+
+    [note] = measure(mercy, "threshold:3").notes
+    assert "best-ev made them" in note
+    assert not measure(mercy, ds.Player("threshold:3", lambda turn, picks: picks[0])).notes
+    assert "never asked" in measure(mercy(target=1), "threshold:3").notes[0]

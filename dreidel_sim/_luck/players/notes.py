@@ -22,7 +22,7 @@ def notes_on_play(strategies: Sequence[Strategy], turn: TurnRules, graphs: Seque
     asked = [each for each in strategies if not is_solved(each)]
     pickers = [each for each in strategies if picks_for_itself(each)]
     has_picks = any(graph.has_picks for graph in graphs)
-    where = "" if are_all else " in a turn like the first"
+    where = "" if are_all else " in the turns that came up"
     if asked and not any(graph.is_open.any() for graph in graphs):
         notes.append(f"The rules never offer a choice between banking and going on{where}, so {_never(asked)}.")
     if pickers and not any(graph.lists for graph in graphs):
