@@ -116,18 +116,23 @@ def spans(starts: Array, sizes: Array) -> Array:
     return indices
 
 
+class _Sweeping(NamedTuple):
+    spare: Array  # [node]
+    can_leave: Array  # [node]
+
+
 class Room(NamedTuple):
     """Working space for solving a chain."""
 
     matrix: Array  # for the component that is being eliminated
-    spare: Array  # [node]
-    can_leave: Array  # [node]
+    sweeping: _Sweeping | None  # None where no component is large, so that Numba need not compile the code for one
 
 
 def new_room(chain: Chain, dtype: Any = float) -> Room:
     nodes = len(chain.weights_at)
     size = min(max(SMALL, (chain.bounds[1:] - chain.bounds[:-1]).max()), _MOST_ELIMINATED)
-    return Room(np.empty((size, size + 1), dtype), np.empty(nodes, dtype), np.empty(nodes, bool))
+    sweeping = _Sweeping(np.empty(nodes, dtype), np.empty(nodes, bool)) if size > SMALL else None
+    return Room(np.empty((size, size + 1), dtype), sweeping)
 
 
 @inner
@@ -165,9 +170,9 @@ def _eliminate(chain: Chain, weights: Array, low: int, high: int, matrix: Array)
 
 
 @inner
-def _begin_iterating(chain: Chain, weights: Array, low: int, high: int, room: Room) -> int:
+def _begin_iterating(chain: Chain, weights: Array, low: int, high: int, can_leave: Array, matrix: Array) -> int:
     """Mark the nodes from which play can leave a large component. Returns how many sweeps of it are worth making."""
-    can_leave, size = room.can_leave, high - low
+    size = high - low
     for node in range(low, high):
         can_leave[node] = False
     found = True
@@ -181,29 +186,33 @@ def _begin_iterating(chain: Chain, weights: Array, low: int, high: int, room: Ro
                     found = can_leave[node] = True
                 move += 1
     moves = chain.first[high] - chain.first[low]
-    if size <= len(room.matrix):  # past this many, eliminating is quicker
+    if size <= len(matrix):  # past this many, eliminating is quicker
         return int(size * size * size // (8 * moves))
     return int(max(_LEAST_SWEEPS, _MOST_STEPS // moves))
 
 
 @inner
-def _circulate(chain: Chain, weights: Array, low: int, high: int, mass: Array, room: Room) -> int:
-    """Push a large component's mass round, and gather the visits in `room.spare`. Returns the steps that it took.
+def _circulate(
+    chain: Chain, weights: Array, low: int, high: int, mass: Array, sweeping: _Sweeping | None, matrix: Array
+) -> int:
+    """Push a large component's mass round, and gather the visits in `spare`. Returns the steps that it took.
 
     Mass remains only if it was too slow to leave.
     """
-    visits, entered = room.spare, 0.0
+    if sweeping is None:
+        return 0
+    visits, entered = sweeping.spare, 0.0
     for node in range(low, high):
         visits[node] = 0
         entered += abs(mass[node].real) + abs(mass[node].imag)
     negligible = (1e-16 * entered + 1e-20) / (high - low)
     steps = 0
-    for _ in range(_begin_iterating(chain, weights, low, high, room)):
+    for _ in range(_begin_iterating(chain, weights, low, high, sweeping.can_leave, matrix)):
         moves = 0
         for node in range(unsigned(low), unsigned(high)):
             here, mass[node] = mass[node], 0
             visits[node] += here
-            if room.can_leave[node] and abs(here.real) + abs(here.imag) > negligible:
+            if sweeping.can_leave[node] and abs(here.real) + abs(here.imag) > negligible:
                 first, weight_at = chain.first[node], chain.weights_at[node]
                 moves += chain.first[node + unsigned(1)] - first
                 for move in range(chain.first[node + unsigned(1)] - first):
@@ -214,6 +223,13 @@ def _circulate(chain: Chain, weights: Array, low: int, high: int, mass: Array, r
         if not moves:
             break
     return steps
+
+
+@inner
+def _add_gathered_visits(low: int, high: int, mass: Array, sweeping: _Sweeping | None) -> None:
+    if sweeping is not None:
+        for node in range(low, high):
+            mass[node] += sweeping.spare[node]
 
 
 @lean
@@ -227,7 +243,7 @@ def flow(chain: Chain, weights: Array, start: int, stop: int, mass: Array, room:
         low, high = signed(chain.bounds[component]), signed(chain.bounds[component + 1])
         size = high - low
         if size > SMALL:
-            steps += _circulate(chain, weights, low, high, mass, room)
+            steps += _circulate(chain, weights, low, high, mass, room.sweeping, matrix)
         is_reached = False
         for node in range(low, high):
             is_reached |= mass[unsigned(node)] != 0
@@ -242,9 +258,9 @@ def flow(chain: Chain, weights: Array, start: int, stop: int, mass: Array, room:
             for row in range(size - 1, 0, -1):
                 for column in range(row):
                     mass[unsigned(low + column)] += mass[unsigned(low + row)] * matrix[unsigned(row), column]
+        if size > SMALL:
+            _add_gathered_visits(low, high, mass, room.sweeping)
         for node in range(unsigned(low), unsigned(high)):
-            if size > SMALL:
-                mass[node] += room.spare[node]
             here, first, weight_at = mass[node], chain.first[node], chain.weights_at[node]
             if here == 0:
                 continue
@@ -264,22 +280,33 @@ def visits(chain: Chain, weights: Array) -> Array:
 
 
 @inner
-def _approach(chain: Chain, weights: Array, low: int, high: int, rewards: Array, values: Array, room: Room) -> bool:
+def _approach(
+    chain: Chain,
+    weights: Array,
+    low: int,
+    high: int,
+    rewards: Array,
+    values: Array,
+    sweeping: _Sweeping | None,
+    matrix: Array,
+) -> bool:
     """Iterate a large component's values from where they stand. False if they are too slow to settle.
 
     That they hardly change proves nothing where play hardly leaves. So the sweeps also follow the chance of
     `staying` in the component, which bounds what is left of the first error (Quatmann and Katoen, 2018).
     """
-    goals, staying, totals = values.shape[1], room.spare, room.matrix[0]
+    if sweeping is None:
+        return False
+    goals, staying, totals = values.shape[1], sweeping.spare, matrix[0]
     for node in range(low, high):
         staying[node] = 1
-    for _ in range(_begin_iterating(chain, weights, low, high, room)):
+    for _ in range(_begin_iterating(chain, weights, low, high, sweeping.can_leave, matrix)):
         settled, most_staying = True, 0.0
         for node in range(high - 1, low - 1, -1):
             first, weight_at, stays = chain.first[node], chain.weights_at[node], 0.0
             for goal in range(goals):
                 totals[goal] = 0
-            if room.can_leave[node]:
+            if sweeping.can_leave[node]:
                 for goal in range(goals):
                     totals[goal] = rewards[node - low, goal]
                 for move in range(chain.first[node + 1] - first):
@@ -303,7 +330,7 @@ def _approach(chain: Chain, weights: Array, low: int, high: int, rewards: Array,
 def evaluate(chain: Chain, weights: Array, low: int, high: int, rewards: Array, values: Array, room: Room) -> None:
     """Fill `values[low:high, goal]` for one component, given those of later ones and `rewards[node − low, goal]`."""
     size, goals, matrix = high - low, values.shape[1], room.matrix
-    if size > SMALL and _approach(chain, weights, low, high, rewards, values, room):
+    if size > SMALL and _approach(chain, weights, low, high, rewards, values, room.sweeping, matrix):
         return
     for node in range(unsigned(low), unsigned(high)):
         first, weight_at = chain.first[node], chain.weights_at[node]

@@ -59,27 +59,25 @@ def test_a_race_whose_scores_can_fall_for_ever_is_solved(strategy):
     assert_distributions_agree(simulated, exact)
 
 
-@pytest.fixture
-def short_try(monkeypatch):
+def test_scores_that_drift_down_meet_the_limit_that_is_named(monkeypatch):
     monkeypatch.setattr(limits, "SHORT_TRY", limits.SHORT_TRY._replace(tables=20_000))
-
-
-def test_scores_that_drift_down_meet_the_limit_that_is_named(short_try):
     with pytest.raises(ds.InputError, match=r"at least [\d,]+ tables here, and its limit is 20,000 where"):
         ds.solve(ds.push_your_luck(players=2, target=100)(pig)(fine=20), "threshold:20")
 
 
-def test_a_kept_count_with_no_bound_is_named(short_try):
+def test_a_kept_count_with_no_bound_is_named(monkeypatch):
+    monkeypatch.setattr(limits, "SHORT_TRY", limits.SHORT_TRY._replace(depth=100))
+
     class Counted(NamedTuple):
         winnings: int = 0
         busts: int = 0
 
-    @ds.push_your_luck(players=2, target=13, player_keeps=("busts",))
+    @ds.push_your_luck(players=2, target=3, player_keeps=("busts",))
     def game(turn: Counted, dice):
-        return ds.Bust(busts=turn.busts + 1) if dice.roll(3) == 1 else turn._replace(winnings=turn.winnings + 1)
+        return ds.Bust(busts=turn.busts + 1) if dice.roll(10) > 1 else turn._replace(winnings=turn.winnings + 1)
 
     with pytest.raises(ds.InputError, match="What multiplies them is busts"):
-        ds.solve(game, "threshold:12")
+        ds.solve(game, "greedy")
 
 
 def test_after_turn_is_limited_by_its_questions_and_not_by_moves(monkeypatch):
