@@ -19,6 +19,7 @@ from ..arrays import GrowingArray, Numbering, first_of_each
 from ..turn.explorer import TurnRules
 from ..turn.faults import name_of, refusal, remembers
 from ..turn.graph import BANKED, BUST, LOST
+from .keys import columns_in_use
 from .options import POT
 from .rules import MAX_QUEUE, MAX_SCORE, NOBODY, TABLE_WIDTH, Rules, records
 from .table_view import Table, TurnResult
@@ -52,15 +53,17 @@ class AfterTurn:
         players, table = turn.player_keeps, turn.table_keeps
         kept: Any = namedtuple("Kept", players.names + table.names)  # type: ignore[misc]
         self._kept = cache(lambda own, shared: kept(*players.values(own), *table.values(shared)))
+        self._columns = columns_in_use(rules, turn, has_after_turn=True)
         self._forget_answers()
 
     def _forget_answers(self) -> None:
-        self._questions = Numbering(range(TABLE_WIDTH + 2))
+        self._questions = Numbering([*self._columns, TABLE_WIDTH, TABLE_WIDTH + 1])
         self._changes = GrowingArray(np.uint64, TABLE_WIDTH)  # [question]: the bits of the table that it flips
 
     def apply(self, tables: Array, endings: Array, checked: bool = False) -> None:
         """Change the tables at which a turn has just been banked. `checked` asks every new question twice."""
-        played = np.flatnonzero(records(tables)["seat"] != NOBODY)
+        is_turn = records(tables)["seat"] != NOBODY
+        played = slice(None) if is_turn.all() else np.flatnonzero(is_turn)  # a slice copies nothing
         with self._lock, asking:
             try:
                 tables[played] ^= self._changes_to(tables[played], endings[played], checked)

@@ -48,7 +48,8 @@ class Listing:
 
     def __init__(self, lineup: Lineup, detail: Detail, start: TableState) -> None:
         self._lineup, self.detail = lineup, detail
-        self._tables = Numbering(columns_in_use(lineup.referee))
+        referee = lineup.referee
+        self._tables = Numbering(columns_in_use(referee.rules, referee.turn, referee.after_turn is not None))
         self._seats, self._plays, self._moves = GrowingArray(np.int8), GrowingArray(np.int32), GrowingArray(np.int32)
         self._targets: list[Array] = []
         self._reads, self._asked_before = lineup.reads, self._asked

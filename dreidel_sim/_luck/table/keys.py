@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core.jit import Array, lean
-from .referee import Referee
+from ..turn.explorer import TurnRules
 from .rules import LEADER_FIRST, LOSER, MAX_QUEUE, NOBODY, SNAKE, TABLE_WIDTH, Rules, begin_lap, records
 
 NO_SCORES, GAPS, WHOLE_SCORES = range(3)
@@ -40,14 +40,14 @@ def laps_needed(rules: Rules) -> int:
     return 1 if rules.order == LEADER_FIRST or (rules.target and rules.equal_turns) else 0
 
 
-def columns_in_use(referee: Referee) -> Array:
+def columns_in_use(rules: Rules, turn: TurnRules, has_after_turn: bool) -> Array:
     """Which of a table's 64-bit integers can be anything but 0 in this game."""
-    players, marked = referee.rules.players, np.zeros((1, TABLE_WIDTH), np.uint64)
+    players, marked = rules.players, np.zeros((1, TABLE_WIDTH), np.uint64)
     fields = records(marked)
     fields["lap"] = fields["seat"] = fields["scores"][:, :players] = 1
-    fields["queue"][:, : MAX_QUEUE if referee.after_turn else players] = 1
-    fields["out_from"][:, :players] = referee.rules.purse > 0
-    fields["player_kept"][:, :players] = len(referee.turn.player_keeps.names) > 0
+    fields["queue"][:, : MAX_QUEUE if has_after_turn else players] = 1
+    fields["out_from"][:, :players] = rules.purse > 0
+    fields["player_kept"][:, :players] = len(turn.player_keeps.names) > 0
     return np.flatnonzero(marked[0])
 
 
