@@ -150,7 +150,8 @@ export class App {
 
   /** @param {Seat[]} seats */
   begin(seats) {
-    this.evening.games = [...this.evening.games.filter((played) => played.actions.length), newPlayed(seats)];
+    const kept = this.evening.games.filter(({ actions, fun, notes }) => actions.length || fun.some(Boolean) || notes);
+    this.evening.games = [...kept, newPlayed(seats)];
     this.#stopwatch.restart();
     this.change({ screen: "game", draft: [] });
     this.#announce();

@@ -104,7 +104,6 @@ export function replay(box, Class, played) {
 function logRows(box, Class, played) {
   const { game, byRow } = replay(box, Class, played);
   const { seats } = played;
-  if (!game.rows.length) return [];
   /** @type {Record<string, string | number | null>[]} */
   const rows = game.rows.map(({ seat, cells, rival }, index) => {
     const actions = byRow[index];
@@ -121,7 +120,7 @@ function logRows(box, Class, played) {
       seconds: seats[seat].bot ? null : actions.reduce((sum, action) => sum + action.seconds, 0).toFixed(1),
     };
   });
-  rows[0].rules = seatingFor(box, seats.length).rulesCell;
+  if (rows.length) rows[0].rules = seatingFor(box, seats.length).rulesCell;
   for (const [seat, fun] of played.fun.entries()) {
     const last = game.rows.findLastIndex((row) => row.seat === seat);
     if (last >= 0) rows[last].fun = fun;

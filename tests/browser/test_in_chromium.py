@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -138,6 +139,30 @@ def test_farkle_with_picks_by_keyboard_and_with_motion(phone, tmp_path):
     path, rows = saved_log(page, tmp_path)
     assert (rows[0]["rolls"], rows[0]["picks"]) == ("'1 2 3 4 5 6 | 1 2 3 4 5", "1 2")
     assert ds.playtest(game, path).problems.empty
+
+
+class Turn(NamedTuple):
+    winnings: int = 0
+    score: int = 0
+
+
+@ds.push_your_luck(players=2, target=4)
+def sinking(turn: Turn, dice):
+    return ds.Bust(keep=-1) if dice.roll(2) == 1 else turn._replace(winnings=turn.winnings + 1)
+
+
+def test_games_that_stop_early_keep_what_people_said(phone, tmp_path):
+    page = open_page(phone, ds.play(sinking).save(tmp_path / "game.html"))
+    page.get_by_role("radio", name="real dice").check()
+    press(page, "Start the game", "Menu", "Stop this game here")
+    page.get_by_role("group", name="Player 2").get_by_role("radio", name="1 dull").check()
+    page.get_by_label("Anything to tell the designer?").fill("The rules lost us")
+    press(page, "Play again")
+    play_out(page, ["1"])  # down through the lowest score that the page holds
+    expect(page.locator(".story")).to_contain_text("than the page was made for")
+    evening = ds.playtest(sinking, saved_log(page, tmp_path)[0])
+    assert (evening.games, evening.totals["busts"], len(evening.problems)) == (1, 22, 0)
+    assert "Player 2 gave it 1 for fun. A note says: 'The rules lost us'" in str(evening)
 
 
 def test_trips_and_traps_with_real_dice_and_in_two_tabs(phone, tmp_path):

@@ -81,13 +81,21 @@ def _read_log(log: Log, reader: Reader[Move], table: TableSize, spellings: Spell
         own = [entries[index] for index in indices if index in entries]
         bots = {entry.player for entry in own if entry.bot}
         said = [index for index in indices if (fun[index] or notes[index].strip()) and players[index] not in bots]
+        opinions = [Opinion(players[index], fun[index], notes[index]) for index in said]
         if own:
-            opinions = [Opinion(players[index], fun[index], notes[index]) for index in said]
             size = _stated_size(log, indices, sizes, table.players if table.is_typed or not log.is_exported else None)
             logged.append(Logged(name, log.file, own, size, ids[indices[0]], rules[indices[0]], opinions))
+        elif opinions:
+            log.notes.append(Note(f"Game {name} has no moves, so it is not counted. {_in_words(opinions)}"))
     if not logged:
         raise InputError(f"{log.file} has no moves in it. Fill it in first.")
     return logged
+
+
+def _in_words(opinions: Sequence[Opinion]) -> str:
+    rated = [f"{each.player or 'Someone'} gave it {each.fun} for fun." for each in opinions if each.fun]
+    written = [f"A note says: '{tidy(note)}'" for _, _, note in opinions if note.strip()]
+    return " ".join(rated + written)
 
 
 def _read_entries(log: Log, reader: Reader[Move], players: Sequence[str]) -> dict[int, Entry[Move]]:
