@@ -151,6 +151,24 @@ def test_forms_of_two_dice(check, content):
     assert rolled(check("dice", content)) == {"Red": {"1": 2, "2": 0, "3": 1}, "Blue": {"1": 0, "2": 1, "3": 2}}
 
 
+@pytest.mark.parametrize("header", ["Symbol,Count", "Number rolled,Times,%", "Colour,Frequency"])
+def test_counts_beside_faces_in_words_are_not_rolls(check, header):
+    assert rolled(check("dice", f"{header} / Ones,3 / Twos,1 / Skull,2")) == {"": {"ones": 3, "twos": 1, "skull": 2}}
+
+
+@pytest.mark.parametrize("header", ["Symbol,Rolls / ", "Symbol,Seen / ", ""])
+def test_numbers_beside_words_are_not_guessed_to_be_rolls(check, header):
+    with pytest.raises(ds.InputError, match="could be faces with their counts"):
+        check("dice", f"{header}Brain,30 / Feet,17 / Shot,11")
+
+
+def test_sums_of_dice_are_not_called_an_unfair_die(check):
+    sums = "face,count / " + " / ".join(f"{total},{18 - 3 * abs(7 - total)}" for total in range(2, 13))
+    with pytest.raises(ds.InputError, match="as the sums of 2 dice do"):
+        check("dice", sums)
+    assert "is not fair" in str(check("dice", sums, sides=12))
+
+
 def test_the_sides_of_a_die_can_be_given(check):
     tally = "face,count / Brain,150 / Feet,100 / Shot,50"
     assert "is not fair" in str(check("dice", tally))

@@ -52,6 +52,7 @@ class TallyCheck:
         if not 1 < len(sides) <= _MOST_SIDES:
             raise InputError(f"A die must have 2 to {_MOST_SIDES:,} faces, and this tally has {len(sides):,}.")
         if not self.sides:
+            _refuse_sums(counts, len(sides))
             *others, last = sides
             faces = ", ".join(sides) if len(sides) <= 6 else f"{others[0]}, {others[1]} … {last}"
             hint = either(
@@ -103,6 +104,18 @@ def _read_sides(sides: Any) -> list[str]:
     if isinstance(faces, Sequence) and len(faces) > 1:
         return [face for each in faces for face in _read_faces(str(each).strip())]
     return [str(face + 1) for face in range(Whole(2, _MOST_SIDES).check("sides", sides))]
+
+
+def _refuse_sums(counts: Mapping[str, int], sides: int) -> None:
+    """Sums of several dice, as 2 to 12, would pass for one very unfair die that never shows a 1."""
+    if len(counts) == sides or sum(counts.values()) < 5 * sides:
+        return
+    lowest = min(map(int, counts))
+    if 1 < lowest <= sides / 4 and sides % lowest == 0:
+        raise InputError(
+            f"The tally runs from {lowest} to {sides}, as the sums of {lowest} dice do, and sums are not equally "
+            f"likely. Tally each die by itself. If this is one die, give {either('--rule ', '')}sides={sides}."
+        )
 
 
 def _likely_sides(seen: Sequence[str]) -> Sequence[str]:

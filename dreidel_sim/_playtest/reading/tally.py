@@ -308,6 +308,9 @@ class _Finder(NamedTuple):
             [each for each in columns if each.is_headed(word) and each.filled]
             for word in self.faces.face_headings.split()
         ]
+        named = [] if any(headed) else self._words_beside(tally, columns, numeric)
+        if named:
+            return named
         drawn = next(filter(None, headed), uncounted if uncounted == numeric else uncounted[:1])
         is_plain = uncounted != numeric or any(each.is_headed("face faces side") for each in drawn)
         if len(numeric) > 1 and not is_plain and any(each.numbers_the_rows for each in drawn):
@@ -316,6 +319,22 @@ class _Finder(NamedTuple):
                 "Head a tally's columns 'face' and 'count', or remove the column that numbers the rolls."
             )
         return drawn
+
+    def _words_beside(self, tally: _Tally, columns: Sequence[_Column], numeric: Sequence[_Column]) -> list[_Column]:
+        """The column that names the faces in words, as `Ones` or `skull`, if the numbers are their counts."""
+        worded = [each for each in columns if each.holds_words and each not in numeric and not each.is_beside_the_point]
+        if not numeric or not worded:
+            return []
+        if all(each.is_headed(_COUNT_HEADINGS) and not each.is_headed("spins rolls") for each in numeric):
+            return worded[-1:]
+        for column in worded:
+            if 1 < len(column.texts) == len(set(column.filled)) and not column.is_headed(self.faces.die_headings):
+                raise InputError(
+                    f"{self.file}, row {tally.first_row}, column {letters(column.place)}: these could be faces with "
+                    "their counts, or remarks beside rolls. Head a tally's columns 'face' and 'count', "
+                    "or remove this column."
+                )
+        return []
 
     def _pooled(self, what: str) -> Note:
         die = self.faces.die
