@@ -188,7 +188,7 @@ def _method(found: Findings) -> str:
     if _tried(found):
         demands.append(f"within {100 * OTHERS_GAP:g} among {listing(_tried(found))} players")
     demands.append(f"a game takes {found.length.bound} minutes")
-    demands.append(f"no other figure above rises by more than {100 * WORSE:g} points")
+    demands.append(f"no other figure above clearly rises by more than {100 * WORSE:g} points")
     text = f"We recommend a change to the game's own options only if {'; '.join(demands[:-1])}; and {demands[-1]}."
     if "chasing" in _tried(found):
         text += " A chasing player banks only to take the lead."

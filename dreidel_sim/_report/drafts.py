@@ -93,6 +93,8 @@ class Draft:
                 self.figures.setdefault(criterion, {})[size] = figure
 
     def _shares(self, criterion: Criterion) -> Sequence[float]:
+        if not self._runs.is_compiled:  # plain Python leaves time for only a rough look at tension and skill
+            return _SHARES[:1] if criterion.is_relative else (4, 1)
         if criterion.metric == "mindless_ratio" and not self.original:
             return _SHARES[2:]  # every change is held against this one figure
         # A first look tells nothing of tension or skill, and saves little once sharp players have learned.
@@ -155,7 +157,7 @@ class Draft:
         losses = []
         for criterion, figures in self.figures.items():
             if criterion.is_relative:
-                losses += sorted((each for each in self._shifts(criterion) if _rise(each) > WORSE), key=_rise)[-1:]
+                losses += sorted((each for each in self._shifts(criterion) if _is_worse(each)), key=_rise)[-1:]
             elif any(criterion.bound.excess(each.estimate).high > 0 for each in figures.values()):
                 losses.append(Shift(criterion, self.worst(criterion)))
         return losses
@@ -165,6 +167,12 @@ class Draft:
         before = self.original.figures.get(criterion, {}) if self.original else {}
         after = self.figures.get(criterion, {})
         return [Shift(criterion, after[size], before[size]) for size in after if size in before]
+
+
+def _is_worse(shift: Shift) -> bool:
+    """Where the figures are rough, the rise must also be more than luck would likely give."""
+    luck = (shift.after.estimate.margin + shift.before.estimate.margin) / 2 if shift.before else 0
+    return _rise(shift) > max(WORSE, luck)
 
 
 def _rise(shift: Shift) -> float:

@@ -20,7 +20,7 @@ def meaningless(game: LuckRules) -> list[str]:
 def other_players(runs: Runs[LuckRules]) -> list[Players]:
     is_quick = not runs.game.has_large_turn  # those who watch the scores need a plan for each, and each is then slow
     kinds = [Players("chasing", chasers(runs) if is_quick else None)] if offers_banking(runs.game) else []
-    kinds.append(Players("sharp", "sharp:quick" if is_quick else None, is_costly=True))
+    kinds.append(Players("sharp", "sharp:quick" if is_quick and runs.is_compiled else None, is_costly=True))
     wavering = usual_players(runs)
     if wavering.startswith("wavering") and any(strategy.label != wavering for strategy in runs.strategies):
         kinds.insert(0, Players("wavering", wavering))
