@@ -58,7 +58,7 @@ def criteria_for(runs: Runs[Any], others: Sequence[Players]) -> list[Criterion]:
     longest = max(
         LONG_MINUTES, *(math.ceil(1.25 * mean_minutes(each, pace).value) for each in runs.by_players().values())
     )
-    metrics = {metric.name for metric in runs.game.metrics()} - set(runs.setup.meaningless(runs.game))
+    metrics = {metric.name for metric in runs.game.metrics()} - set(runs.setup.unjudged(runs.game))
     return [
         Criterion(SEAT_GAP.name, Bound(most=FAIR_GAP)),
         Criterion(MINUTES, Bound(shortest, longest)),

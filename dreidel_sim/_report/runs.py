@@ -39,7 +39,7 @@ class Setup:
     millions: int = 1  # of trials in the main run
     players: Callable[[Any], Strategies] | None = None  # given the `Runs`, who plays unless the user says
     resets: Mapping[str, Any] = field(default_factory=dict)  # undoes rules that fit only one number of players
-    meaningless: Callable[[Any], Sequence[str]] = lambda _game: ()  # metrics by which a game must not be judged
+    unjudged: Callable[[Any], Sequence[str]] = lambda _game: ()  # metrics by which no change is judged
     refused: Mapping[str, str] = field(default_factory=dict)  # strategies that the table may not play, and why
 
 

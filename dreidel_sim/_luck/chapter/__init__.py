@@ -14,7 +14,7 @@ from ..._report.tension import TENSION_TITLE, tension
 from ..base import LuckRules, TableGameRules
 from .amounts import usual_players
 from .feel import busts, feel
-from .other_players import chasers, meaningless, other_players
+from .other_players import chasers, other_players, unjudged
 from .skill import skill
 from .stop import TURN_MILLIONS, card, stop
 
@@ -44,7 +44,7 @@ def luck_chapter(
     questions: dict[str, Question]
     setup = Setup(draw_cost=_draw_cost, players=usual_players, refused=_REFUSED)
     if isinstance(game, TableGameRules):
-        setup = replace(setup, resets={"head_start": None}, meaningless=meaningless)
+        setup = replace(setup, resets={"head_start": None}, unjudged=unjudged)
         questions = {
             FAIR_TITLE: fairness,
             CHANGE_TITLE: change(other_players),

@@ -12,9 +12,12 @@ def chasers(runs: Runs[LuckRules]) -> str:
     return f"chaser:{max(1, round(worth))}"
 
 
-def meaningless(game: LuckRules) -> list[str]:
-    """Where nobody chooses when to bank, a mindless player is as good as any by definition."""
-    return [] if offers_banking(game) else ["mindless_ratio"]
+def unjudged(game: LuckRules) -> list[str]:
+    """Where nobody chooses when to bank, a mindless player is as good as any by definition.
+
+    In a large turn, one who never banks takes too long to work out for every change that is tried.
+    """
+    return [] if offers_banking(game) and not game.has_large_turn else ["mindless_ratio"]
 
 
 def other_players(runs: Runs[LuckRules]) -> list[Players]:
