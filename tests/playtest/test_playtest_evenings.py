@@ -72,6 +72,14 @@ def test_a_game_that_was_sent_twice_counts_once(files):
     assert ds.playtest("dreidel", files(pasted=EXPORTED + early + EXPORTED + late)).games == 2
 
 
+def test_a_note_that_grew_between_two_sendings_is_kept_whole(files):
+    early, late = (
+        EXPORTED + exported(1, 1, ["Ann,H H H,3,2,1,,screen,9,,", f"Ben,H H N,2,2,2,,screen,9,4,{note}"])
+        for note in ("Good", "Good but long")
+    )
+    assert list(ds.playtest("dreidel", files(a=early, b=late)).opinions.notes) == ["Good but long"]
+
+
 def test_copies_without_ids_are_told_by_their_moves(files, logs):
     text, short = (logs / "dreidel.csv").read_text(), "game,player,banked / 1,A,15 / 2,A,15"
     half = "".join(text.splitlines(keepends=True)[:16])

@@ -83,6 +83,12 @@ def test_the_rules_tell_the_order_of_a_sheets_turns(check, order, rules):
     assert list(found.results.winner) == winners
 
 
+def test_a_few_scores_that_only_rise_may_be_running_totals(check):
+    sheet = "Round,Ann,Ben / 1,12,0 / 2,20,9 / 3,32,"
+    assert "If they are running totals" in str(check(pig, sheet))
+    assert list(check(pig, f"{sheet} / Total,32,9").results.scores) == ["Ann (32), Ben (9)"]
+
+
 def test_a_last_round_of_busts_ends_a_game_and_more_blank_rounds_do_not(check):
     sheet = "Round,Ann,Ben / 1,12,5 / 2,, / 3,, / 4,,"
     assert list(check(pig(laps=2), sheet).results.status) == ["finished"]
@@ -107,6 +113,8 @@ def test_misplays_on_a_sheet(check, content, row, message):
     ("game", "content", "message"),
     [
         (pig, "Round,Ann,Ben / 1,12,5 / 2,lots,3", "row 3, column B: 'lots' is not a whole"),
+        (pig, "Round,Ann,Ben,Cy / 1,12,5,pig / 2,4,3,9", "row 2, column D: 'pig' is not a whole"),
+        (pig, "Player,Go 1,Go 2 / Ann,12,20 / Ben,,9", "A score sheet has one row of headings"),
         (pig, "Round,Ann,Ben / 1,, / 2,,", "no scores"),
         (pig(players=3), "Round,Ann,Ben / 1,12,5", "2 players, but the rules given are for 3"),
         (pig, "game,player,amount / 1,Ann,4", "no column 'rolls'"),

@@ -65,6 +65,10 @@ def _read_file(file: LogFile, reader: Reader[Move], table: TableSize, spellings:
                 )
         if games:
             return games
+        raise InputError(
+            f"{file.why_no_log(reader.layout)} A score sheet has one row of headings, as 'Round, Ann, Ben' or "
+            "'Player, Round 1, Round 2', and one cell for each turn."
+        )
     raise file.why_no_log(reader.layout)
 
 
@@ -152,7 +156,11 @@ def _without_copies(games: Sequence[Logged[Move]]) -> list[Logged[Move]]:
             for key in keys:
                 by_key[key].append(copies)
         copies.append(logged)
-    return [max(copies, key=lambda each: (len(each.entries), len(each.opinions))) for copies in originals]
+    return [max(copies, key=_fullness) for copies in originals]
+
+
+def _fullness(logged: Logged[Any]) -> tuple[int, int, int]:
+    return len(logged.entries), len(logged.opinions), sum(len(note) for _, _, note in logged.opinions)
 
 
 def _moves(logged: Logged[Any]) -> tuple[tuple[str, Any], ...]:

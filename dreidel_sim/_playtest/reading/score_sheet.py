@@ -23,6 +23,7 @@ _BLANK = re.compile(r"[-–—/xX✗×]*")
 _AMOUNT = re.compile(r"\W*\d.*|bust.*", re.IGNORECASE)
 _NAME = re.compile(r"\w[\w.'-]*(?: \w[\w.'-]*)?")  # anything else, in a row with no scores, is a remark
 _SURE_TO_BE_RUNNING = 8  # scores that rise from one round to the next, while none falls
+_MAY_BE_RUNNING = 3
 
 
 class SheetCells(NamedTuple, Generic[Move]):
@@ -102,6 +103,9 @@ def read_score_sheet(
         if _are_running_totals(amounts, totals):
             amounts = list(map(_gains, amounts))
             file.notes.append(Note(f"The scores of game {name} were taken for running totals."))
+        elif None in totals and _rises(amounts) >= _MAY_BE_RUNNING:
+            doubt = f"No score of game {name} ever falls, but each was taken for what one turn banked."
+            file.notes.append(Note(doubt, "If they are running totals, add each player's last as a Total."))
         players = [spellings.usual(line.name) for line in lines]
         if len(set(players)) < len(players):
             raise InputError(f"{file.name}, row {rows[0].number}: two players of this game have one name. Rename one.")
@@ -150,7 +154,10 @@ def _find_grid(sheet: Sheet, layout: Layout) -> _Grid | None:
         # The rounds are named under a heading such as Round, or in a corner that heads the players beside it.
         labels = next((place for place, word in words.items() if word in _ROUND_HEADINGS), next(iter(corners), None))
         headed = [place for place in words if tidy(header.cell(place)) and place != labels]
-        names = [place for place in headed if place not in are_worded]
+        # A word in the first round does not make a player's column one of remarks.
+        below = [row for row in top if row.number > header.number]
+        scored = [place for place in headed if any(tidy(row.cell(place)).isdecimal() for row in below)]
+        names = [place for place in headed if place not in are_worded or (labels is not None and place in scored)]
         is_header = not any(words[place] in log_headings or words[place].isdecimal() for place in headed)
         has_rounds = any(under[place] for place in names) if labels is None else _names_a_round(under[labels])
         if (
@@ -227,8 +234,14 @@ def _are_running_totals(amounts: Sequence[Sequence[int | None]], totals: Sequenc
     written = [[amount for amount in line if amount is not None] for line in amounts]
     if None not in totals:
         return [sum(line) for line in written] != totals and [[0, *line][-1] for line in written] == totals
+    return _rises(amounts) >= _SURE_TO_BE_RUNNING
+
+
+def _rises(amounts: Sequence[Sequence[int | None]]) -> int:
+    """How many scores are above the player's one before, or 0 if any is below it."""
+    written = [[amount for amount in line if amount is not None] for line in amounts]
     steps = [after - before for line in written for before, after in pairwise(line)]
-    return min(steps, default=0) >= 0 and sum(step > 0 for step in steps) >= _SURE_TO_BE_RUNNING
+    return sum(step > 0 for step in steps) if min(steps, default=0) >= 0 else 0
 
 
 def _gains(running: Sequence[int | None]) -> list[int | None]:
