@@ -19,6 +19,7 @@ from .tension import tension_rate
 OTHERS_GAP = 0.05  # for players other than the table's own: no head start in whole points suits them all as closely
 WORSE = 0.03  # a rate or a ratio that rises by more than this has been made worse
 _SHARES = (16, 4, 0.5)  # how many runs cost as much as one side run: for a first look, and for ever closer calls
+_SLOW_SHARES = (1, 0.125)  # for a gap, in a game that runs in plain Python
 _TENSION_AND_SKILL = {
     "dead_ending_rate": DEAD_ENDINGS_BOUND,
     "hopeless_rate": HOPELESS_BOUND,
@@ -93,8 +94,8 @@ class Draft:
                 self.figures.setdefault(criterion, {})[size] = figure
 
     def _shares(self, criterion: Criterion) -> Sequence[float]:
-        if not self._runs.is_compiled:  # plain Python leaves time for only a rough look at tension and skill
-            return _SHARES[:1] if criterion.is_relative else (4, 1)
+        if not self._runs.is_compiled:  # its runs are short: too short for a gap, and still slow for tension
+            return _SHARES[1:2] if criterion.is_relative else _SLOW_SHARES
         if criterion.metric == "mindless_ratio" and not self.original:
             return _SHARES[2:]  # every change is held against this one figure
         # A first look tells nothing of tension or skill, and saves little once sharp players have learned.
@@ -147,7 +148,8 @@ class Draft:
             if shifts and criterion.metric != MINUTES:
                 before = highest(each.before for each in shifts if each.before)
                 after = highest(each.after for each in shifts)
-                if before.exceeds(after) and (not criterion.is_relative or before.value - after.value > WORSE):
+                is_lower = before.exceeds(after) or after.high <= criterion.bound.most < before.low
+                if is_lower and (not criterion.is_relative or before.value - after.value > WORSE):
                     gains.append(criterion)
         return gains
 
