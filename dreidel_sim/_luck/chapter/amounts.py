@@ -3,6 +3,7 @@
 import math
 from contextlib import suppress
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ def usual_players(runs: Runs[LuckRules]) -> str:
     return "wavering:" + "/".join(str(math.ceil(aim * (sizes - aside) / sizes)) for aside in range(sizes))
 
 
-def sound_player(runs: Runs[LuckRules]) -> str:
+def sound_player(runs: Runs[Any]) -> str:
     """One who plays each turn for the most that it can earn, as nearly as that can be worked out."""
     return "best-ev" if runs.game.can_be_explored else f"threshold:{best_amount(by_amount(runs))}"
 
