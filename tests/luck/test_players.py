@@ -163,3 +163,25 @@ def test_the_notes_know_of_choices_that_only_a_later_turn_offers(measure):
     assert "best-ev made them" in note
     assert not measure(mercy, ds.Player("threshold:3", lambda turn, picks: picks[0])).notes
     assert "never asked" in measure(mercy(target=1), "threshold:3").notes[0]
+
+
+class Watching(NamedTuple):
+    score: int
+    lead: int
+    winnings: int = 0
+
+
+def test_scores_that_only_later_turns_make_are_foreseen():
+    openings = set()
+
+    @ds.push_your_luck(players=2, target=100)
+    def halves(turn: Watching, dice):
+        openings.add((turn.score, turn.lead))
+        roll = dice.roll(6)
+        if roll == 1:
+            return ds.Bust(keep=turn.winnings // 2 if turn.lead < -20 else 0)
+        return turn._replace(winnings=turn.winnings + roll)
+
+    with pytest.raises(ds.InputError, match=r"begin in too many ways.*(score|lead)"):
+        ds.simulate(halves, n=10_000, seed=1)
+    assert len(openings) < 200

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,7 @@ _DOUBT = 1.5  # that many times more openings are expected than are counted on
 _KEPT_DOUBT = 2  # likewise for kept values, some of which only a finished game has
 _MANY_KEPT, _MANY_TURNS = 100, 6  # with fewer of either, kept values are not looked ahead to
 _MOST_SCORES = 2000  # that are counted
+_TURNS_FOR_GAINS = 200  # the first openings, whose gains the scores are foretold from
 
 
 class TooManyOpenings(Unsolvable):
@@ -82,21 +82,27 @@ class Openings:
         self._known: dict[Hashable, Position] = {}
         self._nodes = self._first_nodes = 0
         self._left: dict[int, set[int]] = {PLAYER_KEPT: set(), TABLE_KEPT: set()}  # by the turns explored so far
+        self._gains: set[int] = set()
+        self._expected: dict[str, int] = {}  # how many values `score` and `lead` will take
 
-    @cached_property
-    def _expected(self) -> dict[str, int]:
-        """The values that `score` and `lead` take, if players go on banking what they may in the first turn.
+    def _note_gains(self, graph: Graph) -> None:
+        """Players are expected to go on banking what they may in the first turns.
 
-        It has neither where a pot or `after_turn` could keep them fewer.
+        Nothing is expected where a pot or `after_turn` could keep the scores fewer.
         """
         referee, rules = self._referee, self._referee.rules
         names = sorted(self._turn.sees & {"score", "lead"})
-        if not names or referee.after_turn or (rules.has_pot and rules.refill == NEVER):
-            return {}
-        gains = np.unique(self._endings_reached(referee.graphs[-1])[:, BANKED].clip(0))
-        turns = rules.laps * rules.rounds or math.inf
+        is_held_down = referee.after_turn or (rules.has_pot and rules.refill == NEVER)
+        if not names or is_held_down or len(self._known) >= _TURNS_FOR_GAINS:
+            return
+        reached = set(self._endings_reached(graph)[:, BANKED].clip(0).tolist())
+        if reached <= self._gains:
+            return
+        self._gains |= reached
+        gains, turns = np.array(sorted(self._gains)), rules.laps * rules.rounds or math.inf
         # A player's last turn begins with the score of all but that turn, while a rival may have had them all.
-        return {name: _count_sums(gains, turns - (name == "score"), rules.target or MAX_SCORE) for name in names}
+        for name in names:
+            self._expected[name] = _count_sums(gains, turns - (name == "score"), rules.target or MAX_SCORE)
 
     def _endings_reached(self, graph: Graph) -> Array:
         plays = [Play(graph, player.plan(graph, Situation())) for player in self._players]
@@ -128,6 +134,7 @@ class Openings:
                         self._value_counts([*self._known.values(), *new.values()]), self._turn.max_nodes
                     )
             graph = self._turn.graph(opening)
+            self._note_gains(graph)
             self._note_what_is_left(graph)
             self._nodes += _OVERHEAD + graph.size
             self._first_nodes = self._first_nodes or self._nodes
