@@ -24,6 +24,7 @@ PLACE_BIT, GOING_BIT, DRAWS_BIT = 6, 30, 31
 PLACE_MASK = (1 << (GOING_BIT - PLACE_BIT)) - 1
 MAX_CELLS = PLACE_MASK + 1
 STRIDES = (12, 6, 3, 1)  # the draws in one look-up, in the order in which they are tried
+_MOVES_AN_OUTCOME = 40  # of the budget. A longer stride that takes more work than this to tabulate is given up
 
 
 class Strides(NamedTuple):
@@ -44,10 +45,12 @@ class _Rows(NamedTuple):
 
 @lean
 def _list_outcomes(turn: TurnArrays, weights: Array, stride: int, rows: _Rows, mass: Array, held: Array) -> int:
-    """Returns the count of rows, or 0 if the outcomes do not fit. `held[side]` lists the nodes with `mass[side]`."""
+    """Returns the count of rows, or 0 if they are past the budget. `held[side]` lists the nodes with `mass[side]`."""
     chain = turn.chain
-    row, row_count, outcome = 0, 1, 0
+    row, row_count, outcome, moves_followed = 0, 1, 0, 0
     while row < row_count:
+        if stride > 1 and moves_followed > _MOVES_AN_OUTCOME * len(rows.nodes):
+            return 0
         held[0, 0], mass[0, rows.row_nodes[row]], count = rows.row_nodes[row], 1, 1
         for draws in range(stride + 1):
             side, later_count = draws % 2, 0
@@ -67,7 +70,9 @@ def _list_outcomes(turn: TurnArrays, weights: Array, stride: int, rows: _Rows, m
                             rows.row_of[node], rows.row_nodes[row_count] = row_count, node
                             row_count += 1
                         continue
-                    for move in range(chain.first[node + 1] - chain.first[node]):
+                    moves = chain.first[node + 1] - chain.first[node]
+                    moves_followed += moves
+                    for move in range(moves):
                         target = chain.targets[chain.first[node] + move]
                         share = here * weights[chain.weights_at[node] + move]
                         if share > 0 and mass[into, target] == 0:
