@@ -47,6 +47,8 @@ def percent(fact: Fact, digits: int = 1) -> str:
 
 def in_points(fact: Fact) -> str:
     """A difference between two percentages, without its unit."""
+    if 1e-9 < fact.estimate.low <= fact.estimate.high < 1e-4:
+        return "under 0.01"
     return _figure(fact, 1, 100)
 
 

@@ -139,8 +139,10 @@ def _count_finished(rules: Rules, run: Run, tally: GameTally) -> None:
     for index in range(counts.finished):
         lane = lane_at(finished, index)
         for seat in range(rules.players):
-            own = seat_at(lane, seat)
-            table.scores[seat], table.out_from[seat] = own.points, own.out_from
+            table.scores[seat] = seat_at(lane, seat).points
+        if rules.purse:
+            for seat in range(rules.players):
+                table.out_from[seat] = seat_at(lane, seat).out_from
         lane.winners = winners(rules, table)
         if len(wanted):
             wanted[lane.game] = lane.winners
