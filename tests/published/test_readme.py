@@ -86,3 +86,12 @@ def test_the_manual_lists_every_page():
     manual = README.partition("## Manual")[2]
 
     assert set(re.findall(r"\(docs/(\S+\.md)\)", manual)) == {page.name for page in (ROOT / "docs").glob("*.md")}
+
+
+def test_the_amounts_at_which_to_bank_are_best_play():
+    amounts = quoted("bank at # with none aside, at # with one, and at # with two")
+    best, by_amounts = (
+        ds.solve(ds.DreidelTurn(pot=20), each).estimate("banked").value
+        for each in ("best-ev", f"threshold:{'/'.join(amounts)}")
+    )
+    assert by_amounts == pytest.approx(best, abs=0.005)
