@@ -16,6 +16,7 @@ from .learning import FULL, QUICK, learn
 # Tables times the moves in a turn, up to which best-win takes no longer than learning would.
 _QUICKLY_SOLVED = 5e7
 _QUICKLY_SOLVED_AFTER_TURN = 3e6
+_WORTH_THE_WAIT = 10  # times as long, where a learner would be blind to a rival's token or to a second rival's score
 
 
 @lru_cache(maxsize=16)
@@ -39,6 +40,8 @@ def _solved(lineup: Lineup) -> Lineup | None:
     referee = lineup.referee
     moves = sum(len(graph.chain.targets) for graph in referee.graphs) / len(referee.graphs)
     most = _QUICKLY_SOLVED_AFTER_TURN if referee.after_turn else _QUICKLY_SOLVED
+    if referee.turn.player_keeps.names or ("lead" in referee.turn.sees and referee.rules.players > 2):
+        most *= _WORTH_THE_WAIT
     if GameSolver(lineup).estimate.tables * moves > most:
         return None
     try:

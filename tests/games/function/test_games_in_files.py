@@ -6,6 +6,7 @@ import pickle
 import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -131,7 +132,8 @@ def test_a_compiled_game_that_never_ends_is_named_and_ctrl_c_ends_it(write):
     impatient = "import dreidel_sim._core.watchdog as watchdog\nwatchdog.PATIENCE = 0.5"
     reference = write(f"{body}\n    return Outcome(1)\n{impatient}")
     command = [*COMMAND, "simulate", reference, "--seed", "1", "--threads", "1"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c) as process:
         try:
             assert process.stderr.readline().startswith("Note: a game of mine with bonus=0 has not ended")
             process.send_signal(signal.SIGINT)
