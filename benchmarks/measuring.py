@@ -42,7 +42,8 @@ def plain_c(workload: str, trials: int) -> dict[str, float]:
 def command(*words: str, cwd: Path = HERE.parent, **env: str) -> float:
     """The seconds that a command takes, with the package that lies in `cwd`."""
     line = [sys.executable, "-m", "dreidel_sim", *words]
-    env = {**os.environ, "PYTHONPATH": str(cwd), **env}
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{SCRATCH}/bytecode"}  # as once installed
+    env = {**os.environ, "PYTHONPATH": str(cwd), **bytecode, **env}
     return seconds(lambda: subprocess.run(line, check=True, capture_output=True, cwd=cwd, env=env))
 
 
