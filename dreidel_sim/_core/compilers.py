@@ -2,26 +2,69 @@
 
 Numba optimises every function three times and makes machine code of it, and then does it all again in each caller,
 and in each caller's caller. Here an inner kernel stops at LLVM's intermediate code, and the outermost one is
-optimised in a single pass. That leans on Numba's internals, so other releases than those tested compile as usual.
+optimised in a single pass. That leans on Numba's internals, so only the releases that were tested import it.
 """
 
+import operator
+from collections.abc import Callable
 from typing import Any
 
 import numba
 from llvmlite import binding as llvm
+from numba.core import interpreter, ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.registry import CPUDispatcher
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import get_definition, guard
+from numba.core.runtime import rtsys
+from numba.cpython import builtins as numba_builtins
+from numba.extending import intrinsic
+
+# These are for closures, `with` blocks, array expressions and the like, of which a kernel has none.
+_NEEDLESS_PASSES = {
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "InlineInlinables", "InlineOverloads"),
+    *("NopythonRewrites", "FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass"),
+}
 
 
-class InnerKernel(CPUDispatcher):  # type: ignore[misc]
-    """Its compiled code has no entry from Python, so a call from Python runs the plain function."""
+def _one_of_two(is_chosen: Callable[[Any, Any], bool]) -> Any:
+    def typed(context: Any, first: Any, second: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return numba_builtins.do_minmax(context, builder, signature.args, args, is_chosen)
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.py_func(*arguments)
+        return context.unify_types(first, second)(first, second), emit
 
-    def _insert(self, *_overload: Any) -> None:
-        """Numba would list the entry here."""
+    return intrinsic(typed)
+
+
+class _Interpreter(interpreter.Interpreter):  # type: ignore[misc]
+    def post_process(self, peepholes: list[Any], code: Any) -> Any:
+        needed = [each for each in peepholes if each is not interpreter.peep_hole_delete_with_exit]
+        return super().post_process(needed, code)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _TranslateKernel(FunctionPass):  # type: ignore[misc]
+    """The first pass. It puts `max`, `min` and `int` inline, where Numba would compile them anew for each type."""
+
+    _name = "translate_kernel"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._by_call = {  # under a name and a count of arguments
+            ("max", 2): _one_of_two(operator.gt),
+            ("min", 2): _one_of_two(operator.lt),
+            ("int", 1): numba_builtins.cast_int,
+        }
+
+    def run_pass(self, state: Any) -> bool:
+        state.func_ir = _Interpreter(state.func_id).interpret(state.bc)
+        for block in state.func_ir.blocks.values():
+            for call in block.find_exprs("call"):
+                called = guard(get_definition, state.func_ir, call.func)
+                if isinstance(called, ir.Global):
+                    called.value = self._by_call.get((called.name, len(call.args)), called.value)
+        return True
 
 
 class _OuterLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -44,14 +87,23 @@ class _InnerLibrary(_OuterLibrary):
         self._finalized = True
 
 
-class _OuterCompiler(Compiler):  # type: ignore[misc]
+class _KernelCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        later = [each for each in pipeline.passes[1:] if each[0].__name__ not in _NEEDLESS_PASSES]
+        pipeline.passes = [(_TranslateKernel, "analyzing bytecode"), *later]
+        pipeline.finalize()
+        return [pipeline]
+
+
+class OuterCompiler(_KernelCompiler):
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _OuterLibrary(self.state.targetctx.codegen(), function.__qualname__)
         self.state.library.enable_object_caching()
         return super().compile_extra(function)
 
 
-class _InnerCompiler(Compiler):  # type: ignore[misc]
+class InnerCompiler(_KernelCompiler):
     def compile_extra(self, function: Any) -> Any:
         context = self.state.targetctx
         self.state.library = _InnerLibrary(context.codegen(), function.__qualname__)
@@ -65,5 +117,7 @@ class _InnerCompiler(Compiler):  # type: ignore[misc]
         return compiled._replace(entry_point=entry)
 
 
-_IS_TESTED = (0, 68) <= numba.version_info.short <= (0, 68)
-OuterCompiler, InnerCompiler = (_OuterCompiler, _InnerCompiler) if _IS_TESTED else (Compiler, Compiler)
+def load_compiled(cache: Any, signature: Any, context: Any) -> Any:
+    """A kernel from the disk. Numba would first import all that it needs to compile one, a third of a short run."""
+    rtsys.initialize(context)
+    return cache._load_overload(signature, context)

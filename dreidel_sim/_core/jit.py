@@ -1,6 +1,7 @@
 """Compiling kernels: cached on disk, free of the GIL, and with the few intrinsics that they need."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -10,8 +11,11 @@ from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .compilers import InnerCompiler, InnerKernel, OuterCompiler
 from .kernel_cache import CheckedFiles
+
+_IS_TESTED = (0, 68) <= numba.version_info.short <= (0, 68)
+if _IS_TESTED:
+    from .compilers import InnerCompiler, OuterCompiler, load_compiled
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -24,12 +28,24 @@ signed: Any = np.int64
 _CACHE_LINE = 64  # bytes
 
 
+class _InnerKernel(CPUDispatcher):  # type: ignore[misc]
+    """Its compiled code has no entry from Python, so a call from Python runs the plain function."""
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.py_func(*arguments)
+
+    def _insert(self, *_overload: Any) -> None:
+        """Numba would list the entry here."""
+
+
 def jit(function: Function, **options: Any) -> Function:
     """Compile on first use. The plain function is left as it is, for callers that want Python."""
     settings = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     try:
         kernel = numba.njit(function, cache=True, **settings)
         kernel._cache._cache_file = CheckedFiles(kernel._cache._cache_file, kernel)
+        if _IS_TESTED:
+            kernel._cache.load_overload = partial(load_compiled, kernel._cache)
     except (RuntimeError, AttributeError):  # no folder can be written, or this Numba's cache cannot be checked
         kernel = numba.njit(function, **settings)
     return cast(Function, kernel)
@@ -39,15 +55,15 @@ def lean(function: Function) -> Function:
     """`jit` for a kernel that neither makes nor returns an array. It skips counting references to those that
     it is handed, which takes an atomic instruction for each array at each call.
     """
-    return jit(function, _nrt=False, pipeline_class=OuterCompiler)
+    return jit(function, _nrt=False, pipeline_class=OuterCompiler if _IS_TESTED else None)
 
 
 def inner(function: Function, **options: bool) -> Function:
     """`lean` for a kernel that only other kernels call, which compiles far sooner. From Python it runs uncompiled."""
     settings = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    kernel = numba.njit(function, pipeline_class=InnerCompiler, **settings, **options)
+    kernel = numba.njit(function, pipeline_class=InnerCompiler if _IS_TESTED else None, **settings, **options)
     if isinstance(kernel, CPUDispatcher):  # it is not when Numba is switched off for debugging
-        kernel.__class__ = InnerKernel
+        kernel.__class__ = _InnerKernel
     return cast(Function, kernel)
 
 

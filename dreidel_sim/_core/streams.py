@@ -6,7 +6,7 @@ xors, and its counter gives every stream a period of at least 2**64.
 
 import numpy as np
 
-from .jit import Array, lean, signed, unsigned
+from .jit import Array, inner, lean, signed, unsigned
 
 LANES = 32
 _WARM_UP = 12  # rounds thrown away after seeding, as NumPy does
@@ -20,7 +20,7 @@ def new_stream(seed: np.random.SeedSequence) -> Array:
     return stream
 
 
-@lean
+@inner
 def next_word(stream: Array, lane: int) -> np.uint64:
     a, b, c = stream[lane], stream[LANES + lane], stream[2 * LANES + lane]
     word: np.uint64 = a + b + stream[3 * LANES + lane]
