@@ -3,6 +3,9 @@ BIN := .venv/bin
 DENO := DENO_NO_UPDATE_CHECK=1 $(BIN)/deno
 FLOORS := .venv/floors
 
+# The tests start Python hundreds of times, and it would otherwise compile the package anew for each.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: report test lint browser floors lab docs results bench
 
 report: .venv/installed  ## the balance report, in results/report/index.html

@@ -1,5 +1,6 @@
 """The balance report: a verdict on each game, then each game's chapter, the bounds, and a closing check."""
 
+import math
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -37,6 +38,11 @@ class Questions:
     def __init__(self, games: Sequence[Game], strategies: Sequence[Sequence[Strategy]], settings: Settings) -> None:
         self._arguments = games, strategies, settings
         self.chapters = [chapter_of(game) for game in games]
+        has_own_strategy = any(each.function for given in strategies for each in given)
+        has_users_code = has_own_strategy or not all(chapter.built_in for chapter in self.chapters)
+        self.is_shared = settings.threads > 1 and not has_users_code  # which stays in the user's process
+        if self.is_shared:  # with more threads than cores, each process would slow the other
+            settings = settings._replace(threads=math.ceil(settings.threads / 2))
         self.runs = [
             Runs(game, given, settings, chapter.setup)
             for game, given, chapter in zip(games, strategies, self.chapters, strict=True)
@@ -59,12 +65,6 @@ class Questions:
             return Answer().add(_opening(runs), file_stem(runs.game))
         return ask(self.chapters[game].questions[title], runs)
 
-    @property
-    def can_be_shared(self) -> bool:
-        """A user's code stays in the user's process."""
-        own_strategies = any(each.function for runs in self.runs for each in runs.given)
-        return all(chapter.built_in for chapter in self.chapters) and not own_strategies
-
 
 def _opening(runs: Runs[Any]) -> Parts:
     yield runs.game.about
@@ -73,12 +73,9 @@ def _opening(runs: Runs[Any]) -> Parts:
     yield Checked(runs.simulated, runs.exact, who_plays(runs.game, runs.strategies))
 
 
-def _answer_all(questions: Questions, threads: int) -> list[Answer]:
+def _answer_all(questions: Questions) -> list[Answer]:
     count = len(questions.jobs)
-    if threads > 1 and questions.can_be_shared:
-        source = shared(questions, count)
-    else:
-        source = (questions(index) for index in range(count))
+    source = shared(questions, count) if questions.is_shared else (questions(index) for index in range(count))
     answers = []
     with progress("Report", count, STEPS, logged=True) as advance, closing(source):
         for answer in source:
@@ -96,7 +93,7 @@ def balance_report(
         for strategy in runs.given:
             if strategy.name in runs.setup.refused:
                 raise InputError(runs.setup.refused[strategy.name])
-    answers = _answer_all(questions, settings.threads)
+    answers = _answer_all(questions)
     ending = Answer().add(check([each for answer in answers for each in answer.checked]), "check")
 
     verdicts = [Verdict("", "", ending.lines)] if ending.lines else []

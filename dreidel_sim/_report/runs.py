@@ -23,6 +23,7 @@ from .._studies.cell import Budget, Cell, Settings, draws_in_a_trial
 MAIN_TRIALS = 1_000_000  # -n replaces this, and scales the other runs in proportion
 _MAIN = Budget(trials=1, steps=2e9)
 _SIDE = Budget(trials=0.4, steps=1.5e8)
+_SOLVING = 0.7  # of a side run's steps, since those of a large solve miss the processor's cache
 _TRACED_GAMES = 2_000
 _TRACED_DRAWS = 60_000
 _FEW_TRACED_GAMES = 200  # a small -n traces no fewer
@@ -115,7 +116,7 @@ class Runs(Generic[Rules]):
             settings = self.settings._replace(n=None, figures=figures, distributions=distributions)
             match = cell.bind(settings)
             # An exact figure is worth more than its share of the trials, and a small -n does not forgo it.
-            exact = cell._replace(effort=among**-0.5).solve(match, settings)
+            exact = cell._replace(effort=_SOLVING * among**-0.5).solve(match, settings)
             sample = cell._replace(budget=cell.budget.divided(among), effort=self.effort)
             self._kept[key] = exact or sample.simulate(match, settings)
         result: Measurement = self._kept[key]

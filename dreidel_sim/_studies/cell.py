@@ -17,6 +17,7 @@ from .._core.strategies import Strategy
 
 _FEWEST_TRIALS = 200  # a low effort cuts no cell below this
 _ROUGHEST_MARGIN = 0.07
+_BESIDE_OWN_GAMES = 10_000  # trials, where each figure plays games of its own. Fewer would loosen its margin
 _PILOT_TRIALS = 30
 _PILOT_STREAM = 2
 
@@ -109,6 +110,8 @@ class Cell(NamedTuple):
             return max(1, int(trials))
         pilot = simulate_match(match, _PILOT_TRIALS, settings.seed, settings.threads, stream=_PILOT_STREAM)
         trials = min(trials, self.budget.steps / (self.budget.draw_cost(self.game) * draws_in_a_trial(pilot)))
+        if settings.figures and all(metric.method for metric in self.asked(settings)):
+            trials = min(trials, _BESIDE_OWN_GAMES)
         return max(_PILOT_TRIALS, int(float(f"{trials:.2g}")))
 
     def _precision(self, settings: Settings) -> dict[MetricKey, float]:

@@ -83,9 +83,9 @@ class Recorded(ByDraws):
 @given(random_tables(most_players=5, most_rounds=4), seeds, st.data())
 def test_the_kernel_counts_a_game_as_the_plain_table_does(game, seed, data):
     match = game.bind(data.draw(lineups(game)), ["lead_changes", "comeback_rate"])
-    simulator, tally = GameSimulator(match.lineup), new_tally(match.game.seats, 4096)
+    recorded = Recorded(match.lineup)
+    simulator, tally = GameSimulator(match.lineup, recorded), new_tally(match.game.seats, 4096)
     simulator._games_end = True
-    recorded = simulator._layout = Recorded(match.lineup)
     assert simulator.simulate(stream_of(seed), 1, HALT, tally, follows_lead=True)
     evidence = match.evidence(tally._replace(highest=Highest(tally.highest)), 1)
 

@@ -25,6 +25,7 @@ class _Shared(Spinning):
     """What the whole game and one turn alone both offer the toolkit."""
 
     bust_help = "share of turns that bust on Shin"
+    can_be_explored = True  # from any pot that its options allow
 
     def decisions(self) -> DreidelDecisions:
         return DreidelDecisions(self)

@@ -19,8 +19,8 @@ from .turn_kernel import BATCH, Batch, draws_of, place_of, play_turns
 # Why a kernel has returned. A run that is halted counts as TOO_LONG.
 GOING, DONE, NEW_VIEWS, TOO_LONG, SCORE_TOO_LARGE = range(5)
 
-# The steps of a pass, as bits. Where the referee rules between turns, FOLLOW takes the place of MOVE_ON.
-FOLLOW, CHANGE_GAMES, LOOK_UP, PLAY, BANK, MOVE_ON = (1 << bit for bit in range(6))
+# The steps of a pass, as bits. Where the referee rules between turns, `follow_referee` takes the place of MOVE_ON.
+CHANGE_GAMES, LOOK_UP, PLAY, BANK, MOVE_ON = (1 << bit for bit in range(5))
 WHOLE_PASSES = CHANGE_GAMES | LOOK_UP | PLAY | BANK | MOVE_ON
 
 _CACHED_LANES = 1024  # whose arrays stay in the processor's cache
@@ -188,8 +188,8 @@ def _change_games(rules: Rules, run: Run, tally: GameTally) -> bool:
     return counts.live > 0  # type: ignore[no-any-return]
 
 
-@inner
-def _follow(rules: Rules, run: Run) -> None:
+@lean
+def follow_referee(rules: Rules, run: Run) -> None:
     """Set each lane to its table as the referee has left it."""
     lanes, live = run.lanes[IN_PLAY], run.counts[0].live
     for index in range(live):
@@ -218,8 +218,6 @@ def play_games(
     """Take these steps once or, if they make whole passes, until the run ends or a view's play is not known."""
     lanes, states = run.lanes[IN_PLAY], batch.states
     while not halted(halt):
-        if steps & FOLLOW:
-            _follow(rules, run)
         if steps & CHANGE_GAMES and not _change_games(rules, run, tally):
             return DONE
         live = run.counts[0].live

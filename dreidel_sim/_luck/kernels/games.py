@@ -20,7 +20,6 @@ from .game_kernel import (
     BANK,
     CHANGE_GAMES,
     DONE,
-    FOLLOW,
     GOING,
     IN_PLAY,
     NEW_VIEWS,
@@ -31,6 +30,7 @@ from .game_kernel import (
     Games,
     Run,
     Turns,
+    follow_referee,
     new_run,
     play_games,
 )
@@ -48,14 +48,13 @@ Watch = Callable[[Array, Array], None]
 class GameSimulator:
     """Any thread may use it."""
 
-    def __init__(self, lineup: Lineup) -> None:
-        self.lineup, self.referee = lineup, lineup.referee
-        self._layout: ByStrides | ByDraws | None = None
+    def __init__(self, lineup: Lineup, layout: ByStrides | ByDraws | None = None) -> None:
+        self.lineup, self.referee, self._layout = lineup, lineup.referee, layout
         self._games_end = False
 
     @property
     def _turns(self) -> ByStrides | ByDraws:
-        """It is chosen when first wanted, since a match that is only solved needs none."""
+        """Unless given, it is chosen when first wanted, since a match that is only solved needs none."""
         with self.lineup.lock:
             self._layout = self._layout or turn_simulator(self.lineup)
             return self._layout
@@ -133,7 +132,7 @@ class _Playing:
 
     def by_the_kernel(self) -> int:
         while (status := self._take(WHOLE_PASSES)) == NEW_VIEWS:
-            self._lineup.plays_for(self._run.rows[IN_PLAY, : len(VIEW), : self._live])
+            self._lineup.add_plays(self._run.rows[IN_PLAY, : len(VIEW), : self._live])
         return status
 
     def by_the_referee(self, watch: Watch | None) -> int:
@@ -151,7 +150,8 @@ class _Playing:
             if status == GOING:
                 self._lineup.referee.advance(in_play, turns.endings.take(place_of(states), axis=0))
                 tables[games] = in_play
-                status = self._take(FOLLOW | CHANGE_GAMES)
+                follow_referee(self._lineup.referee.rules, run)
+                status = self._take(CHANGE_GAMES)
         return status
 
     def _play_turns(self) -> int:

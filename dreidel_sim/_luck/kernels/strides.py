@@ -13,7 +13,7 @@ from ..._core.jit import Array, lean
 from ..._output.errors import InputError
 from ..chain import offsets
 from ..players.plays import Play
-from ..turn.graph import TurnArrays
+from ..turn.graph import NOT_ONE, TurnArrays
 
 # The *state* of a turn in play is one 64-bit integer:
 #   bits 0 to 5     how far to shift a random number to get a cell of its row
@@ -36,7 +36,7 @@ class _Rows(NamedTuple):
     """The rows, before they are made into alias tables."""
 
     row_nodes: Array  # [row]: its position
-    row_of: Array  # [node]: its row, or -1
+    row_of: Array  # [node]: its row, or NOT_ONE
     first: Array  # [row + 1]
     nodes: Array  # [outcome]
     draws: Array
@@ -58,15 +58,15 @@ def _list_outcomes(turn: TurnArrays, weights: Array, stride: int, rows: _Rows, m
                 into = side if choosing else 1 - side
                 for index in range(count):
                     node = held[side, index]
-                    if (turn.choice_of[node] >= 0) != choosing:
+                    if (turn.choice_of[node] != NOT_ONE) != choosing:
                         continue
                     here, mass[side, node] = mass[side, node], 0
-                    if not choosing and (draws == stride or turn.ending_of[node] >= 0):
+                    if not choosing and (draws == stride or turn.ending_of[node] != NOT_ONE):
                         if outcome == len(rows.nodes):
                             return 0
                         rows.nodes[outcome], rows.draws[outcome], rows.chances[outcome] = node, draws, here
                         outcome += 1
-                        if turn.ending_of[node] < 0 and rows.row_of[node] < 0:
+                        if turn.ending_of[node] == NOT_ONE and rows.row_of[node] == NOT_ONE:
                             rows.row_of[node], rows.row_nodes[row_count] = row_count, node
                             row_count += 1
                         continue
@@ -123,7 +123,7 @@ def _fill_cells(first: Array, chances: Array, steps: Array, cells_at: Array, str
 
 def _list_rows(play: Play, weights: Array, stride: int, room: int) -> tuple[_Rows, int]:
     nodes = play.graph.size
-    row_of = np.full(nodes, -1, np.int32)
+    row_of = np.full(nodes, NOT_ONE, np.int32)
     row_of[0] = 0
     row_nodes, first = np.zeros((2, nodes + 1), np.int32)
     rows = _Rows(row_nodes, row_of, first, np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))

@@ -9,7 +9,7 @@ from ..arrays import GrowingArray
 from ..players.plays import Play
 from ..table.lineup import Lineup
 from ..turn.function import Ending
-from ..turn.graph import NOT_ASKED, Graph
+from ..turn.graph import NOT_ASKED, NOT_ONE, Graph
 from ..turn.solver import best_ways_on
 from .game_kernel import Turns
 from .strides import DRAWS_BIT, PLACE_BIT, Strides, tabulate
@@ -59,8 +59,8 @@ def _numbers(*names: str) -> np.dtype:
     return np.dtype([(name, np.int32) for name in names], align=True)
 
 
-# `way_on` is -1 but at a choice, whose `chances_at` counts from the start of its plan. An ending has no moves, and
-# its `first` is its place among the endings.
+# `way_on` is NOT_ONE except at a choice, whose `chances_at` counts from the start of its plan. An ending has no
+# moves, and its `first` is its place among the endings.
 _NODE = _numbers("first", "moves", "chances_at", "winnings", "way_on")
 _PLAY = _numbers("opening", "plan_at", "floor", "ceiling")
 
@@ -83,7 +83,7 @@ def _walk_turns(
             if not node.moves:
                 states[slot] = (states[slot] & KEPT_BITS) + (node.first << PLACE_BIT)
                 continue
-            play, is_choice = plays[unsigned(place_of(states[slot]))], node.way_on >= 0
+            play, is_choice = plays[unsigned(place_of(states[slot]))], node.way_on != NOT_ONE
             chances_at = node.chances_at + (play.plan_at if is_choice else 0)
             random, move = (batch.halves[index] + 0.5) * 2.0**-32, 0
             for option in range(node.moves - 1):
@@ -113,7 +113,7 @@ class ByDraws(_Layout):
         nodes["first"] = chain.first[:-1] + self._targets.extend(chain.targets + len(self._nodes))
         nodes["moves"] = np.diff(chain.first)
         nodes["chances_at"] = chain.weights_at + self._chances.extend(graph.chances)
-        nodes["winnings"], nodes["way_on"] = NOT_ASKED, -1
+        nodes["winnings"], nodes["way_on"] = NOT_ASKED, NOT_ONE
         nodes["chances_at"][choices] = graph.options_at[:-1]
         nodes["winnings"][choices], nodes["way_on"][choices] = graph.winnings, best_ways_on(graph)
         nodes["first"][graph.ending_nodes] = self._endings_at[graph] + np.arange(len(graph.endings))

@@ -16,6 +16,7 @@ from ..._core.playouts import shares_of
 from ..._core.streams import new_stream
 from ..._output.progress import progress
 from ..kernels.games import GameSimulator
+from ..kernels.turn_simulators import ByDraws
 from ..players.player import Player
 from ..table.lineup import Lineup
 from ..table.rules import NOBODY, records
@@ -117,7 +118,8 @@ class _Practice:
             turns.append(len(games))
 
         stream, halt = new_stream(self._seeds.spawn(1)[0]), np.zeros(1, np.int64)
-        winners = GameSimulator(lineup).play_out(starts, stream, halt, watch)
+        simulator = GameSimulator(lineup, ByDraws(lineup))  # the plays are too many and short-lived to repay strides
+        winners = simulator.play_out(starts, stream, halt, watch)
         return _Games(passes, shares_of(winners, len(lineup.seats)), np.concatenate(seen), sum(turns))
 
 

@@ -19,8 +19,9 @@ import numpy as np
 from ..._core.jit import Array, inner, lean, signed, unsigned
 from ..._output.progress import progress
 from ..chain import SMALL, Chain, Room, evaluate, flow, new_room
+from ..table.graph import has_moves
 from ..table.rules import NOBODY
-from ..turn.graph import Joined
+from ..turn.graph import NOT_ONE, Joined
 from ..turn.solver import TOLERANCE, Workspace, new_workspace, play_best
 
 FIXED = -1  # as the graph of a table whose play is not to be changed
@@ -91,7 +92,7 @@ def _respond(tables: Tables, table: int, turns: Joined, rooms: _Rooms) -> bool:
     for move in range(moves):
         tables.weights[first + move] = rooms.mass[unsigned(tables.ending_nodes[result + move])]
     for node in range(unsigned(opening), unsigned(turns.nodes_at[graph + 1])):
-        if turns.arrays.choice_of[node] >= 0:
+        if turns.arrays.choice_of[node] != NOT_ONE:
             choice = unsigned(turns.arrays.choice_of[node] - turns.choices_at[graph])
             kept[choice] = found[choice] if rooms.mass[node] else UNREACHED
     return True
@@ -118,7 +119,7 @@ def _induct(tables: Tables, start: int, stop: int, turns: Joined, rooms: _Rooms)
     settled, most_sweeps = True, _MOST_SWEEPS_ALONE if tables.is_alone else _MOST_SWEEPS
     for component in range(stop - 1, start - 1, -1):
         low, high = signed(tables.chain.bounds[component]), signed(tables.chain.bounds[component + 1])
-        if tables.seats[low] < 0:
+        if not has_moves(tables.seats[low]):
             continue
         size, loops = high - low, tables.chain.loops[component]
         stale, unchanged = loops, 0  # `unchanged` counts the tables in a row that have kept their play

@@ -1,10 +1,10 @@
 """A whole game as a graph: every table that can arise, and where each result of its turn leads."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._core.jit import Array
+from ..._core.jit import Array, inlined
 from ..._output.errors import Endless
 from ..arrays import GrowingArray, Numbering
 from ..chain import Chain, offsets, sort_chain, spans
@@ -21,6 +21,12 @@ BEYOND = -2  # the game goes on, but further than it has been listed
 
 _MOVES_AT_ONCE = 16_000  # their tables stay in the processor's cache
 _STEP_COST = 2000  # one step of the search takes as long as this many moves
+
+
+@inlined
+def has_moves(seats: Any) -> Any:
+    """Whether a table with this seat to play, or each of several, is neither OVER nor BEYOND."""
+    return seats >= 0
 
 
 class TableGraph(NamedTuple):
@@ -98,7 +104,7 @@ class Listing:
         seats = np.where(records(new)["over"], OVER, records(new)["seat"].astype(np.int8))
         if lineup.best:  # it has no play past where its own listing stopped
             seats[lineup.best.play_at[lineup.best.tables.find(new)] == BEYOND] = BEYOND
-        plays, is_played = np.zeros(len(new), np.int32), seats >= 0
+        plays, is_played = np.zeros(len(new), np.int32), has_moves(seats)
         plays[is_played] = lineup.play_numbers(new[is_played])
         lineup.list_results()
         results_at = lineup.results_at.array
@@ -123,7 +129,7 @@ class Listing:
             read = results[:, [BANKED, LOST]] * [name in after_turn.reads for name in ("banked", "lost")]
             play_of_result = np.repeat(np.arange(len(results_at) - 1), np.diff(results_at))
             distinct = np.bincount(np.unique(np.column_stack([play_of_result, read]), axis=0)[:, 0])
-            questions = max(self._asked - self._asked_before, int((distinct - 1)[plays[seats >= 0]].sum()))
+            questions = max(self._asked - self._asked_before, int((distinct - 1)[plays[has_moves(seats)]].sum()))
         return Size(len(seats), int(self._moves.array.sum()), self._depth, positions, questions)
 
     def graph(self) -> TableGraph:

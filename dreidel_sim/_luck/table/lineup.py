@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -129,7 +130,7 @@ class Lineup:
         forget(self.referee.rules, best.detail, tables)
         found = best.tables.find(tables)
         solved = best.play_at[found]
-        if (found == NOT_FOUND).any() or (solved < 0).any():
+        if (found == NOT_FOUND).any() or (solved < 0).any():  # NO_PLAY or BEYOND
             raise InputError(
                 "best-win, and sharp in a small game, have no play at a table that these strategies cannot reach. "
                 "Use sharp:quick instead."
@@ -145,27 +146,36 @@ class Lineup:
             while True:
                 keys = keys_of(self.known_plays(), views)
                 numbers = self._keys.find(keys)
-                missing = np.flatnonzero(numbers == NOT_FOUND)
-                if not len(missing):
+                if (numbers != NOT_FOUND).all():
                     return self._play_of_key.array.take(numbers)
-                new = missing[np.unique(keys[missing, 0], return_index=True)[1]]
-                plays = self._work_out(views[:, new])
-                if self._read_count == sum(len(player.reads) for player in self.players):
-                    self._keys.add(keys[new])
-                    self._play_of_key.extend(plays)
-                else:
-                    self._forget_keys()
+                self._add_missing(views, keys, numbers)
+
+    def add_plays(self, views: Array) -> None:
+        """Make the plays of these views known, unless a strategy turns out to read more of the table."""
+        with self.lock:
+            keys = keys_of(self.known_plays(), views)
+            self._add_missing(views, keys, self._keys.find(keys))
+
+    def _add_missing(self, views: Array, keys: Array, numbers: Array) -> None:
+        missing = np.flatnonzero(numbers == NOT_FOUND)
+        new = missing[np.unique(keys[missing, 0], return_index=True)[1]]
+        plays = self._work_out(views[:, new])
+        if self._read_count == sum(len(player.reads) for player in self.players):
+            self._keys.add(keys[new])
+            self._play_of_key.extend(plays)
+        else:
+            self._forget_keys()
 
     def _work_out(self, views: Array) -> list[int]:
         turn, seen = self.referee.turn, [View(*row) for row in views.T.tolist()]
-        openings = {
-            view: turn.opening(view.pot, view.score, view.lead, view.round, view.lap, view.player_kept, view.table_kept)
-            for view in seen
-            if view.seat != NOBODY
-        }
+        names = ("pot", "player_kept", "table_kept", *turn.sees)
+        opens = attrgetter(*names)  # what decides a view's opening
+        different = dict.fromkeys(opens(view) for view in seen if view.seat != NOBODY)
+        openings = {values: turn.opening(**dict(zip(names, values, strict=True))) for values in different}
         self._openings.admit(openings.values())
+        graphs = {values: turn.graph(opening) for values, opening in openings.items()}
         plays = (
-            self._play(view, turn.graph(openings[view])) if view in openings else _drawing_lots(view.seats_in)
+            _drawing_lots(view.seats_in) if view.seat == NOBODY else self._play(view, graphs[opens(view)])
             for view in seen
         )
         return list(map(self._number, plays))

@@ -8,7 +8,7 @@ seldom acts is met too.
 import numpy as np
 
 from ..._core.jit import Array
-from .graph import OVER, TableGraph
+from .graph import OVER, TableGraph, has_moves
 from .keys import ALL_LAPS, GAPS, NO_SCORES, WHOLE_SCORES, Detail, forget
 from .lineup import Lineup
 from .rules import Rules, records
@@ -19,7 +19,7 @@ _LARGEST_SHIFT = 100_000
 
 def forgets_too_much(lineup: Lineup, graph: TableGraph) -> bool:
     referee, chain, rng = lineup.referee, graph.chain, np.random.default_rng(0)
-    nodes = rng.choice(np.flatnonzero(graph.seats >= 0), _GAMES)
+    nodes = rng.choice(np.flatnonzero(has_moves(graph.seats)), _GAMES)
     tables = graph.tables_at(nodes)
     _make_up_what_was_forgotten(referee.rules, graph.detail, tables, rng)
     for _ in range(referee.rules.players + 1):  # past the end of a lap
@@ -36,7 +36,7 @@ def forgets_too_much(lineup: Lineup, graph: TableGraph) -> bool:
             other_leads = (referee.leads(tables) != referee.leads(listed)) & ~is_over
             if (winners != listed_winners).any() or (antes != listed_antes).any() or other_leads.any():
                 return True
-        goes_on = graph.seats[nodes] >= 0
+        goes_on = has_moves(graph.seats[nodes])
         tables, nodes = tables[goes_on], nodes[goes_on]
         if not len(nodes):
             break

@@ -1,6 +1,7 @@
 """The rules of the table: who plays next, when the pot is refilled, when a game ends and who wins.
 
-Replays, log checks, the solvers and the game kernel all call these functions. Only the play page restates them.
+Replays, log checks and the solvers call these functions, and the game kernel names its winners by them. The rest
+is restated in `kernels/lane_rules.py` and on the play page, and tests play each of those beside this on the same draws.
 Seats count from 0. Each function changes the table that it is given.
 """
 

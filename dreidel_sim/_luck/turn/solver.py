@@ -15,10 +15,11 @@ import numpy as np
 from ..._core.jit import Array, inner, lean, signed, unsigned
 from ..._output.errors import Unsolvable
 from ..chain import Room, evaluate, new_room, visits
-from .graph import BANKED, NO_CEILING, Graph, TurnArrays, kept_with_graph
+from .graph import BANKED, NO_CEILING, NOT_ONE, Graph, TurnArrays, kept_with_graph
 
 TOLERANCE = 1e-10  # values this close are equal
 _TIE_BREAKING_ROUNDS = 100  # of policy iteration; ties within the tolerance could chase each other for ever
+_STILL_GOING = -1  # after all the rows that there was room for
 _UNSETTLED = "The best play of this turn could not be found: its values do not settle."
 
 
@@ -42,17 +43,17 @@ def outcomes(graph: Graph, weights: Array) -> SolvedTurn:
 
 @lean
 def _fill_lengths(turn: TurnArrays, weights: Array, columns: Array, chances: Array, mass: Array, done: int) -> int:
-    """Follow `mass[draws % 2]` through the turn, draw by draw. Returns the rows used, or -1 if more are needed."""
+    """Follow `mass[draws % 2]` through the turn, draw by draw. Returns the rows used, or _STILL_GOING."""
     chain = turn.chain
     for row in range(len(chances)):
         now, later = mass[(done + row) % 2], mass[(done + row + 1) % 2]
         going = 0.0
         for choosing in (True, False):  # a choice takes no draw, so its mass moves on first
             for node in range(len(now)):
-                if now[node] == 0 or (turn.choice_of[node] >= 0) != choosing:
+                if now[node] == 0 or (turn.choice_of[node] != NOT_ONE) != choosing:
                     continue
                 here, now[node] = now[node], 0
-                if turn.ending_of[node] >= 0:
+                if turn.ending_of[node] != NOT_ONE:
                     chances[row, columns[turn.ending_of[node]]] += here
                 elif here > 1e-30:
                     into = now if choosing else later
@@ -62,7 +63,7 @@ def _fill_lengths(turn: TurnArrays, weights: Array, columns: Array, chances: Arr
                         into[unsigned(target)] += here * weights[unsigned(chain.weights_at[node] + move)]
         if going < 1e-17:
             return row + 1
-    return -1
+    return _STILL_GOING
 
 
 def lengths(graph: Graph, weights: Array, columns: Array, longest: int) -> Array:
@@ -74,7 +75,7 @@ def lengths(graph: Graph, weights: Array, columns: Array, longest: int) -> Array
     while done < longest:
         part = np.zeros((min(longest - done, max(128, done)), width))
         used = _fill_lengths(graph.arrays, weights, columns, part, mass, done)
-        if used >= 0:
+        if used != _STILL_GOING:
             parts.append(part[:used])
             break
         parts.append(part)
@@ -115,14 +116,14 @@ def play_best(turn: TurnArrays, start: int, stop: int, ceiling: int, work: Works
     chain, weights, picks, values = turn.chain, work.weights, work.picks, work.values
     for component in range(stop - 1, start - 1, -1):
         low, high = signed(chain.bounds[unsigned(component)]), signed(chain.bounds[unsigned(component + 1)])
-        if turn.ending_of[unsigned(low)] >= 0:
+        if turn.ending_of[unsigned(low)] != NOT_ONE:
             continue
         loops = chain.loops[unsigned(component)]
         for node in range(low, high):  # begin by banking everywhere
             first, weight_at = chain.first[unsigned(node)], chain.weights_at[unsigned(node)]
             moves, choice = chain.first[unsigned(node + 1)] - first, turn.choice_of[unsigned(node)]
             goal, tie_break = 0.0, 0.0
-            if choice >= 0:
+            if choice != NOT_ONE:
                 picks[unsigned(choice)] = 0
                 for move in range(moves):
                     weights[unsigned(weight_at + move)] = move == 0
@@ -141,7 +142,7 @@ def play_best(turn: TurnArrays, start: int, stop: int, ceiling: int, work: Works
             improved = False
             for node in range(low, high):
                 choice = turn.choice_of[unsigned(node)]
-                if choice < 0:
+                if choice == NOT_ONE:
                     continue
                 first, weight_at = chain.first[unsigned(node)], chain.weights_at[unsigned(node)]
                 before = best = signed(picks[unsigned(choice)])
@@ -190,7 +191,7 @@ def best_ways_on(graph: Graph) -> Array:
         return starts
     options = np.arange(graph.options_at[-1]) - np.repeat(starts, counts)
     nodes = graph.chain.targets[np.repeat(graph.chain.first[graph.choice_nodes], counts) + options]
-    goes_on = graph.arrays.ending_of[nodes] < 0
+    goes_on = graph.arrays.ending_of[nodes] == NOT_ONE
     has_picks = np.add.reduceat(goes_on, starts).max() > 1
     worth = np.where(goes_on, best_ev(graph).values[nodes] if has_picks else 0, -np.inf)
     is_best = worth >= np.repeat(np.maximum.reduceat(worth, starts), counts) - TOLERANCE
