@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 import tempfile
@@ -8,6 +9,10 @@ from hypothesis import HealthCheck, settings
 # The tests neither read nor fill the user's own cache.
 _cache = tempfile.TemporaryDirectory()
 os.environ["DREIDEL_SIM_CACHE"] = _cache.name
+
+# The command line does the same, and says why.
+gc.set_threshold(100_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -55,6 +55,7 @@ def main() -> NoReturn:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     # Loading Numba makes many objects and no garbage. Sweeping them, then and at exit, is a third of a short run.
     gc.set_threshold(100_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads keep a core busy
     try:
         with Threads(1) as worker:
             status = result_of(worker.submit(execute, sys.argv[1:]))

@@ -247,15 +247,16 @@ def test_a_game_that_makes_no_headway_is_stopped_on_every_path(monkeypatch):
     assert ds.simulate(long_but_moving, n=8, metrics=["lead_changes", "turns"]).estimate("turns").value == 1199
 
 
-def test_a_function_that_does_not_return_is_named_while_the_run_waits(monkeypatch, capsys):
+def test_a_function_that_does_not_return_is_named_while_the_run_waits(monkeypatch):
+    told = []  # with `capsys` in their closures, fingerprinting these functions would walk through all of pytest
     monkeypatch.setattr("dreidel_sim._core.watchdog.PATIENCE", 0.1)
+    monkeypatch.setattr("dreidel_sim._core.watchdog.note", told.append)
 
-    def wait_until_named(name, told=[]):  # noqa: B006
+    def wait_until_named(name):
         deadline = time.monotonic() + 20
         while not any(name in each for each in told):
             assert time.monotonic() < deadline
             time.sleep(0.02)
-            told.append(capsys.readouterr().err)
         named.add(name)
 
     def slow_rule(table, result):
