@@ -89,7 +89,7 @@ def _trailing_zeros(_context: Any, word: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         return builder.cttz(args[0], context.get_constant(types.boolean, False))
 
-    return types.int64(word), emit
+    return (types.int32 if word == types.int32 else types.int64)(word), emit
 
 
 def _halted(_context: Any, flag: Any) -> Any:

@@ -25,6 +25,7 @@ WHOLE_PASSES = CHANGE_GAMES | LOOK_UP | PLAY | BANK | MOVE_ON
 
 _CACHED_LANES = 1024  # whose arrays stay in the processor's cache
 _REFEREED_LANES = BATCH  # more, so that the time spent in Python is small
+_JUDGED_AT_ONCE = 64  # their tables are all written before any is read, so that no read waits for a write
 # The first states of recent keys, each under its key's top bits. A hit takes one load, where a search takes five.
 _RECENT, _RECENT_SHIFT = np.dtype([("key", np.uint64), ("state", np.int64)], align=True), np.uint64(64 - 13)
 _COUNTS = np.dtype([(name, np.int64) for name in ("live", "begun", "finished")], align=True)
@@ -50,7 +51,7 @@ class Run(NamedTuple):
     rows: Array  # [set of lanes, row, lane]
     lanes: Array  # the first lane of each set
     rows_that_last: Array
-    table: Array  # one table, on which each finished game is judged
+    tables: Array  # on which finished games are judged
     ruled: Array  # [lane]: its table as the referee has left it, in a run that has one
     numbers: Array  # [lane]: working space
     keys: Array  # likewise
@@ -73,7 +74,7 @@ def new_run(referee: Referee, games: Games, is_refereed: bool) -> Run:
         counts,
         *new_lanes(3),
         rows_that_last=rows_that_last(referee.rules, keeps, games_differ, games.follows_lead),
-        table=np.zeros(1, TABLE),
+        tables=np.zeros(_JUDGED_AT_ONCE, TABLE),
         ruled=np.empty(BATCH if is_refereed else 0, TABLE),
         numbers=np.empty(BATCH, np.int32),
         keys=np.empty(BATCH, np.uint64),
@@ -135,18 +136,19 @@ def _bank_turns(rules: Rules, run: Run, endings: Array, states: Array) -> int:
 @inner
 def _count_finished(rules: Rules, run: Run, tally: GameTally) -> None:
     """Name the winners by the table's own rule, and add the games to the tally."""
-    finished, counts, table, wanted = run.lanes[FINISHED], run.counts[0], run.table[0], run.games.winners
-    for index in range(counts.finished):
-        lane = lane_at(finished, index)
+    finished, counts, tables, wanted = run.lanes[FINISHED], run.counts[0], run.tables, run.games.winners
+    for start in range(0, counts.finished, len(tables)):
+        lanes, count = lane_at(finished, start), min(len(tables), counts.finished - start)
         for seat in range(rules.players):
-            table.scores[seat] = seat_at(lane, seat).points
-        if rules.purse:
-            for seat in range(rules.players):
-                table.out_from[seat] = seat_at(lane, seat).out_from
-        lane.winners = winners(rules, table)
-        if len(wanted):
-            wanted[lane.game] = lane.winners
-    if not len(wanted):
+            for index in range(count):
+                own = seat_at(lane_at(lanes, index), seat)
+                tables[index].scores[seat], tables[index].out_from[seat] = own.points, own.out_from
+        for index in range(count):
+            lane_at(lanes, index).winners = winners(rules, tables[index])
+    if len(wanted):
+        for index in range(counts.finished):
+            wanted[lane_at(finished, index).game] = lane_at(finished, index).winners
+    else:
         add_games(rules, finished, counts.finished, run.games.follows_lead, tally)
     counts.finished = 0
 

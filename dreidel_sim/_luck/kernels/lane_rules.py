@@ -12,8 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.jit import inner, where
+from ..._core.jit import inner, trailing_zeros, where
 from ..table.rules import (
+    AROUND,
     EVERY_TURN,
     LEADER_FIRST,
     LOSER,
@@ -168,7 +169,16 @@ def _open_rounds(rules: Rules, lanes: Lane, live: int) -> None:
 
 
 @inner
-def _pass_to_next(rules: Rules, lanes: Lane, live: int) -> None:
+def _next_around(lanes: Lane, live: int) -> None:
+    """The first of the pending seats from the opener on, or else the first of all. No seat need be looked at."""
+    for index in range(live):
+        lane = lane_at(lanes, index)
+        from_opener = int32(lane.pending & -(1 << (lane.opener & 15)))
+        lane.seat = trailing_zeros(where(from_opener, from_opener, lane.pending))
+
+
+@inner
+def _next_in_order(rules: Rules, lanes: Lane, live: int) -> None:
     """The next of the pending seats has the highest score if that counts, and then the earliest place in the lap."""
     is_snake, is_leader_first = rules.order == SNAKE, rules.order == LEADER_FIRST
     for seat in range(rules.players):
@@ -184,6 +194,14 @@ def _pass_to_next(rules: Rules, lanes: Lane, live: int) -> None:
             is_next = is_ahead & (int32(lane.pending & 1 << seat) != 0)
             lane.best, lane.best_place = where(is_next, score, best), where(is_next, place, lane.best_place)
             lane.seat = where(is_next, seat, lane.seat)
+
+
+@inner
+def _pass_to_next(rules: Rules, lanes: Lane, live: int) -> None:
+    if rules.order == AROUND:
+        _next_around(lanes, live)
+    else:
+        _next_in_order(rules, lanes, live)
     for index in range(live):
         lane = lane_at(lanes, index)
         lane.seat = where(lane.opens_round & (rules.starter == RANDOM), NOBODY, lane.seat)
