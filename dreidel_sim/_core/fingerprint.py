@@ -21,7 +21,7 @@ from .user_code import USER_ERRORS, Importer, is_own_file, is_own_module
 
 # Libraries whose answers depend on their arguments alone, and the names that get round that.
 _PURE_LIBRARIES = {
-    *("__future__", "abc", "bisect", "builtins", "collections", "copy", "dataclasses", "decimal", "dreidel_sim"),
+    *("abc", "bisect", "builtins", "collections", "copy", "dataclasses", "decimal", "dreidel_sim"),
     *("enum", "fractions", "functools", "heapq", "itertools", "math", "numba", "numbers", "numpy", "operator"),
     *("re", "reprlib", "statistics", "string", "types", "typing"),
 }

@@ -75,10 +75,6 @@ class Measurement:
         return Run(self.game, self.strategies, self.trials, self.seed)
 
     @property
-    def method(self) -> str:
-        return self.run.method
-
-    @property
     def rules(self) -> dict[str, Scalar]:
         return self.game.rules
 

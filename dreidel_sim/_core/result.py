@@ -54,7 +54,7 @@ class Result:
 
     @property
     def method(self) -> str:
-        return self._measurement.method
+        return self._measurement.run.method
 
     @property
     def rules(self) -> dict[str, Scalar]:

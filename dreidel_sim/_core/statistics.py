@@ -69,10 +69,10 @@ def is_real(gap: Estimate, comparisons: int = 1) -> bool:
     return abs(gap.value) > widening * arm_towards_zero + ROUNDING
 
 
-def exceeds(higher: Estimate, lower: Estimate, *, independent: bool = True, comparisons: int = 1) -> bool:
+def exceeds(higher: Estimate, lower: Estimate, *, independent: bool = True) -> bool:
     """Whether the first figure really is above the second."""
     gap = difference(higher, lower, independent=independent)
-    return gap.value > 0 and is_real(gap, comparisons)
+    return gap.value > 0 and is_real(gap)
 
 
 class Evidence(Protocol):
@@ -136,7 +136,6 @@ class Mean:
     floor: float = -math.inf
     ceiling: float = math.inf
     origin: float = 0
-    step: float = 1  # the least by which two values can differ
     extremes: Sequence[float] = ()  # the `FEW` lowest and highest values, which tell of a heavy tail
 
     @property
@@ -163,14 +162,14 @@ class Mean:
             return _bounded(value, stderr, n, self.floor, self.ceiling)
         if n < 2:
             return Estimate(value, stderr, self.floor, self.ceiling)
-        # If all were alike so far, a rare trial could still differ by a step.
-        margin = student(n) * stderr if stderr else self.step * wilson(0.0, n)[1]
+        # If all were alike so far, a rare trial could still differ by 1.
+        margin = student(n) * stderr if stderr else wilson(0.0, n)[1]
         return Estimate(value, stderr, max(self.floor, value - margin), min(self.ceiling, value + margin))
 
 
 @dataclass(frozen=True)
 class Histogram:
-    """A whole number from each trial, kept as a count of each outcome: its mean, shares and percentiles.
+    """A whole number from each trial, kept as a count of each outcome: its mean and percentiles.
 
     An `exact` one holds each outcome's chance in place of a count, and may lack its tail.
     """
@@ -187,20 +186,14 @@ class Histogram:
         return cls(dict(zip(seen.tolist(), counts[seen].tolist(), strict=True)), floor, ceiling)
 
     @classmethod
-    def counted(cls, outcomes: Iterable[int], floor: float = 0, ceiling: float = math.inf) -> "Histogram":
+    def counted(cls, outcomes: Iterable[int]) -> "Histogram":
         """From a column that holds one outcome for each trial."""
-        return cls(Counter(outcomes), floor, ceiling)
+        return cls(Counter(outcomes), floor=0)
 
     @property
     def n(self) -> int:
         """The number of trials, or 1 if it is exact."""
         return 1 if self.exact else int(sum(self.counts.values()))
-
-    @property
-    def shares(self) -> dict[int, float]:
-        """The share of trials with each outcome, in rising order of outcome."""
-        n = self.n
-        return {outcome: self.counts[outcome] / n for outcome in sorted(self.counts)}
 
     def estimate(self) -> Estimate:
         """The mean."""

@@ -63,7 +63,7 @@ def _measure_on_a_worker(
 
 
 class Runner:
-    """Making one checks the settings, and measures and writes nothing. Its batch and files are called `name`."""
+    """Making one checks the settings, and measures and writes nothing. Its batch is called `name`."""
 
     def __init__(
         self,
@@ -81,7 +81,6 @@ class Runner:
     ) -> None:
         if executor is not None and not isinstance(executor, Executor):
             raise InputError("executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor().")
-        self.name = name
         self.folder: Path | None = None if out is None else check_folder(out)
         self._executor = executor
         self._journal = Journal(self.folder, name) if self.folder else None

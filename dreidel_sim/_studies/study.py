@@ -134,7 +134,7 @@ class Study(ABC):
             figures = read_figures(max(games, key=lambda game: game.seats), names)
         return figures
 
-    def watch(self, figure: MetricKey, bound: Bound | None = None, word: str = "") -> None:
+    def watch(self, figure: MetricKey, bound: Bound | None, word: str) -> None:
         """Have a figure measured and shown. A bound on it is drawn in, with `word` beside it."""
         self.watched.append(figure)
         if bound is not None:

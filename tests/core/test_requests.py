@@ -146,12 +146,11 @@ def test_a_difference_is_real_only_beyond_its_interval():
     assert exceeds(high, low)
     assert not exceeds(low, high)
     assert not exceeds(high, low, independent=False)
-    assert not exceeds(high, low, comparisons=10)
+    assert not is_real(difference(high, low), comparisons=10)
     assert not is_real(difference(Estimate.exact(0.1 + 0.2), Estimate.exact(0.3)))
     assert is_real(difference(Estimate.exact(0.3), Estimate.exact(0.300001)))
 
 
 def test_a_column_of_outcomes():
     histogram = Histogram(Counter([3, 1, 1, 7]))
-    assert histogram.shares == {1: 0.5, 3: 0.25, 7: 0.25}
     assert (histogram.estimate().value, histogram.at_most(3).value) == (3, 0.75)
