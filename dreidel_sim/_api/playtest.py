@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._core.settings import read_seed
+from .._core.settings import one_or_many, read_seed
 from .._core.strategies import Strategies, listed
 from .._games import TALLIES
 from .._output.errors import InputError
@@ -92,7 +92,7 @@ def check_logs(
 
 def _named(given: PathLike | Iterable[PathLike]) -> dict[Path, str]:
     """Each file once, with its name in messages. That is its whole path if another file has the same name."""
-    several: list[Any] = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    several = one_or_many(given)
     if not several or hasattr(given, "columns") or not all(isinstance(each, str | os.PathLike) for each in several):
         raise InputError(
             f"The log must be the name of a CSV, TSV or xlsx file, or a list of those, not this {type(given).__name__}."

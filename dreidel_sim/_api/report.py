@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from .._core.game import Game, file_stem
-from .._core.settings import Count, read_pace, read_seed, read_threads, read_trials
+from .._core.settings import Count, one_or_many, read_pace, read_seed, read_threads, read_trials
 from .._core.strategies import Strategies, assign, listed
 from .._games import DEFAULT_REPORT
 from .._output.errors import InputError
@@ -47,10 +47,7 @@ def report(
         >>> report.save("short-traps")[0].name
         'index.html'
     """
-    if game is None:
-        game = DEFAULT_REPORT
-    several = isinstance(game, Iterable) and not isinstance(game, str)
-    games = [find_game(each) for each in (game if several else [game])]  # type: ignore[union-attr]
+    games = [find_game(each) for each in one_or_many(DEFAULT_REPORT if game is None else game)]
     settings = read_settings(n, seed, threads, pace)
     folder = None if out is None else check_folder(out)
     result = make_report(games, strategies, None if against is None else find_game(against), settings)

@@ -83,13 +83,11 @@ def read_figure(game: Game, text: object) -> MetricKey:
 
 def read_figures(game: Game, names: Names | None) -> list[MetricKey]:
     """What `--metric` or `metrics=` names, in order and once each. A text may hold several, parted by commas."""
-    if names is None:
-        return []
     keys = [read_figure(game, part) for text in one_or_many(names) for part in str(text).split(",")]
     return list(dict.fromkeys(keys))
 
 
-def read_goals(game: Game, what: str, goals: Goals, kind: Kind) -> dict[MetricKey, float]:
+def read_goals(game: Game, what: str, goals: Goals | None, kind: Kind) -> dict[MetricKey, float]:
     """`METRIC=VALUE` pairs, checked against the game's metrics."""
     return {
         read_figure(game, name): kind.check(f"The {what} for {name}", value)
@@ -99,7 +97,7 @@ def read_goals(game: Game, what: str, goals: Goals, kind: Kind) -> dict[MetricKe
 
 def read_precision(game: Game, precision: Goals | None) -> dict[MetricKey, float]:
     """The margin to reach on each figure named."""
-    return read_goals(game, "precision", {} if precision is None else precision, Number(0, above=True))
+    return read_goals(game, "precision", precision, Number(0, above=True))
 
 
 def find_metrics(game: Game, keys: Iterable[MetricKey], pace: float = DEFAULT_PACE) -> tuple[Metric, ...]:

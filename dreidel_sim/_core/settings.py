@@ -55,11 +55,13 @@ def read_pace(pace: object) -> float:
 
 
 def one_or_many(given: object) -> list[Any]:
-    """What was given as a list, whether it was several things or just one."""
+    """What was given as a list, whether it was several things, just one or None."""
+    if given is None:
+        return []
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def read_pairs(what: str, pairs: Goals) -> dict[str, Any]:
+def read_pairs(what: str, pairs: Goals | None) -> dict[str, Any]:
     """`NAME=VALUE` texts as a dictionary."""
     if isinstance(pairs, Mapping):
         return dict(pairs)

@@ -82,7 +82,7 @@ Strategies = StrategyLike | Iterable[StrategyLike] | None
 
 
 def listed(strategies: Strategies) -> list[Any]:
-    return [] if strategies is None else one_or_many(strategies)
+    return one_or_many(strategies)
 
 
 def name_of_strategy(function: object) -> str:

@@ -140,7 +140,7 @@ def overall_distance(goals: Sequence[Goal], result: Measurement) -> Span:
 
 
 def read_targets(game: Game, targets: Goals | None) -> list[Goal]:
-    values = read_goals(game, "target", {} if targets is None else targets, Number())
+    values = read_goals(game, "target", targets, Number())
     return [Goal(figure, Bound(value, value)) for figure, value in values.items()]
 
 
@@ -159,8 +159,6 @@ def _forms() -> str:
 
 
 def _requirement_pairs(require: Goals | None) -> Iterator[tuple[str, Any]]:
-    if require is None:
-        return
     if isinstance(require, Mapping):
         yield from require.items()
         return

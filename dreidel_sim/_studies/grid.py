@@ -55,7 +55,7 @@ class Across(NamedTuple):
 
 
 def given_rules(setting: str, rules: Goals | None) -> dict[str, Any]:
-    return {} if rules is None else read_pairs(flag(setting), rules)
+    return read_pairs(flag(setting), rules)
 
 
 def named_twice(name: str, setting: str) -> InputError:

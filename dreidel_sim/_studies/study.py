@@ -128,7 +128,7 @@ class Study(ABC):
 
     def read_figures(self, names: Names | None) -> list[MetricKey]:
         """Every game of the study must have these figures, at its largest table at least."""
-        names = [] if names is None else one_or_many(names)
+        names = one_or_many(names)
         figures = []
         for games in self._games_by_name():
             figures = read_figures(max(games, key=lambda game: game.seats), names)

@@ -40,7 +40,8 @@ class Tuning(Study):
         save: PathLike | None = None,
     ) -> None:
         self._question = question
-        self._candidates = Candidates(question, _names(vary))
+        may_vary = [name.strip() for text in one_or_many(vary) for name in str(text).split(",")]
+        self._candidates = Candidates(question, may_vary)
         self.choices = self._candidates.choices
         super().__init__(question, [cell for table in self.choices for cell in table.cells])
         # A game may have an option of either name, which keeps its column.
@@ -154,9 +155,3 @@ class Tuning(Study):
 def _worst(goal: Goal, table: TableRules) -> Estimate:
     found = goal.worst_figure(table.results)
     return found[0].estimates[found[1]] if found else MISSING
-
-
-def _names(vary: Iterable[str] | str | None) -> list[str]:
-    if vary is None:
-        return []
-    return [name.strip() for text in one_or_many(vary) for name in str(text).split(",")]
