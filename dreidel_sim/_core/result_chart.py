@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 
 from .._output.charts import Chart, Columns, Mark, Number, Point
-from .._output.tables import rounded
+from .._output.tables import rounded, with_interval
 from .._output.words import capital
 from .measurement import Measurement
 from .metrics import SEAT_GAP, Metric
@@ -69,8 +69,7 @@ def _distribution(title: str, result: Measurement, metric: Metric) -> Columns:
     step, shares = binned(result.outcomes[metric.source.name, None], result.trials)
     estimate, marks = result.estimate(metric.name), []
     if estimate.value <= 2 * abs(max(shares) + step) * unit:  # a rare jackpot can put the mean far off the picture
-        value, interval = rounded(estimate)
-        marks = [Mark(f"{'' if metric.percent else 'mean '}{value} ({interval})", estimate.value)]
+        marks = [Mark(f"{'' if metric.percent else 'mean '}{with_interval(estimate)}", estimate.value)]
     xlabel, ylabel = capital(metric.unit or metric.source.words), f"Share of {result.game.unit}"
     points = [Point(start * unit, share) for start, share in shares.items()]
     return Columns(title, xlabel, ylabel, points, percent=True, x_marks=marks, step=step * unit, unit=unit)

@@ -111,3 +111,9 @@ def rounded(estimate: tuple[float, float, float, float]) -> tuple[str, str]:
     if 0 < margin < math.inf:  # enough to show two digits of the margin
         digits = min(12, max(0, 1 - math.floor(math.log10(margin))))
     return f"{value:.{digits}f}", f"{low:.{digits}f} to {high:.{digits}f}"
+
+
+def with_interval(estimate: tuple[float, float, float, float]) -> str:
+    """As `0.52 (0.49 to 0.55)`."""
+    value, interval = rounded(estimate)
+    return f"{value} ({interval})"

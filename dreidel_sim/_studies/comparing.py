@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .._core.game import Game, describe_rules
+from .._core.game import Game
 from .._core.measurement import Measurement
 from .._core.metrics import Key, MetricKey
 from .._core.settings import Goals
@@ -18,7 +18,7 @@ from .grid import Question, Rules, given_rules
 from .panels import Factor, panels_for, study_chart
 from .runner import Runner
 from .sides import BASELINE, NO_CHANGE, Side, changed_rules, lengths_hint, two_games
-from .study import Study, conditions, scale
+from .study import Study, condition_lines, conditions, scale
 
 MATTERS = 0.01  # a smaller effect would not be felt at the table
 REAL, UNCLEAR, CHANCE, SAME = "real", "too close to call", "could be chance", "no difference"
@@ -144,12 +144,12 @@ class Comparison(Study):
     def _conditions(self) -> list[str]:
         """The baseline in full, and how a second game differs from it."""
         first = _steady_conditions(self.sides[0].cells)
-        lines = _condition_lines(self.game, first, "")
+        lines = condition_lines(self.game, first)
         if self._of_games:
             cells = self.sides[1].cells
             steady = _steady_conditions(cells)
             own = {name: value for name, value in steady.items() if first.get(name) != value}
-            lines += _condition_lines(cells[0].game, own, f" of {self.sides[1].name}, where they differ")
+            lines += condition_lines(cells[0].game, own, f" of {self.sides[1].name}, where they differ")
             for name in cells[0].game.options():
                 if name not in steady and name not in self.tables[0]:
                     values = ", ".join(as_text(cell.game.rules[name]) for cell in cells)
@@ -251,11 +251,3 @@ def _steady_conditions(cells: Sequence[Cell]) -> Rules:
     """The rules and strategies that are the same in all these cells."""
     first, *others = (conditions(cell.game, cell.labels) for cell in cells)
     return {name: value for name, value in first.items() if all(other.get(name) == value for other in others)}
-
-
-def _condition_lines(game: Game, values: Rules, whose: str) -> list[str]:
-    rules = [name for name in game.options() if name in values]
-    lines = [f"Rules{whose}: {describe_rules(game, rules)}"] if rules else []
-    if "strategies" in values:
-        lines.append(f"Strategies{whose}: {values['strategies']}")
-    return lines

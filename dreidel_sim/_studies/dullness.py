@@ -7,7 +7,7 @@ from .._core.metrics import MetricKey
 from .._core.tension import DEAD_ENDINGS_BOUND, MINDLESS_BOUND
 from .._output.errors import InputError
 from .._output.interface import either
-from .._output.tables import rounded
+from .._output.tables import with_interval
 from .._output.words import rule_text
 from .cell import Budget, Settings
 from .rule_sets import RuleSet
@@ -36,7 +36,6 @@ def dullness(winner: RuleSet, asked: Collection[str], threads: int) -> Iterator[
         broken = [each for each in figures if each[0].low > bound]
         if broken:
             estimate, table = max(broken, key=lambda each: each[0].value)
-            value, interval = rounded(estimate)
             where = f" with {rule_text(table.across)}" if table.across else ""
             remedy = either(f'--require "{name}<={bound}"', f'"{name}<={bound}" to require')
-            yield f"{fault}: {name} is {value} ({interval}){where}. To rule that out, add {remedy}."
+            yield f"{fault}: {name} is {with_interval(estimate)}{where}. To rule that out, add {remedy}."

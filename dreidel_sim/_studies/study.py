@@ -44,6 +44,15 @@ def conditions(game: Game, labels: Sequence[str]) -> Rules:
     return game.rules | {"strategies": line_up_text(labels)}
 
 
+def condition_lines(game: Game, values: Rules, whose: str = "") -> list[str]:
+    """Some of a game's `conditions`, for a heading."""
+    rules = [name for name in game.options() if name in values]
+    lines = [f"Rules{whose}: {describe_rules(game, rules)}"] if rules else []
+    if "strategies" in values:
+        lines.append(f"Strategies{whose}: {values['strategies']}")
+    return lines
+
+
 def scale(metric: str, *sides: Mapping[Key, Estimate]) -> float:
     """What a change is a share of: 1 for a rate, and the largest figure for anything larger."""
     values = (abs(each.value) for side in sides for (name, _), each in side.items() if name == metric)
@@ -263,13 +272,7 @@ class Study(ABC):
 
     def _conditions(self) -> list[str]:
         """What all the cells have in common."""
-        lines = []
-        rules = [name for name in self.game.options() if name in self.fixed]
-        if rules:
-            lines.append(f"Rules: {describe_rules(self.game, rules)}")
-        if "strategies" in self.fixed:
-            lines.append(f"Strategies: {self.fixed['strategies']}")
-        return lines
+        return condition_lines(self.game, self.fixed)
 
     def _effort(self) -> str:
         simulated = [result for result in self.results if result.trials]

@@ -16,7 +16,7 @@ from .._core.strategies import Role, Strategy, listed, read_strategy
 from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.interface import either
-from .._output.tables import Row, aligned, csv_bytes, rounded
+from .._output.tables import Row, aligned, csv_bytes, rounded, with_interval
 from .._output.words import capital
 from .alternatives import MAX_CELLS
 from .cell import Budget, Cell
@@ -58,11 +58,6 @@ def _entrants_by_role(roles: Sequence[Role], given: Any, folder: Path) -> list[l
 def _own_stream(line_up: LineUp) -> int:
     """It depends on the line-up alone, so that a saved seating still serves when entrants are added."""
     return int(hashlib.sha256(ascii([each.label for each in line_up]).encode()).hexdigest()[:15], 16)
-
-
-def _with_interval(estimate: Estimate) -> str:
-    value, interval = rounded(estimate)
-    return f"{value} ({interval})"
 
 
 class Tournament(Study):
@@ -202,7 +197,7 @@ class Tournament(Study):
             lines += [aligned(("mean over its seatings", figure.metric, "95% interval"), means), ""]
         if self._shown(HEAD_TO_HEAD):
             rows, columns, figures = self._head_to_head()
-            table = [(row, *map(_with_interval, line)) for row, line in zip(rows, figures, strict=True)]
+            table = [(row, *map(with_interval, line)) for row, line in zip(rows, figures, strict=True)]
             lines += [f"Head to head: {self._head_to_head_meaning(score)}", aligned(("", *columns), table), ""]
         seats = [(each.seat, *rounded(each.estimate)) for each in self._shown(BY_SEAT)]
         if seats:
@@ -211,11 +206,11 @@ class Tournament(Study):
 
     def _skill_beside_seat(self) -> Iterator[str]:
         for each in self._shown(SKILL_GAP):
-            yield f"Skill, the best {each.role} against the worst, is worth {_with_interval(each.estimate)}."
+            yield f"Skill, the best {each.role} against the worst, is worth {with_interval(each.estimate)}."
         if not (self.rotating and self._shown(SEAT_GAP.name)):
             return
         skill, seat = self._find(SKILL_GAP)[0].estimate, self._find(SEAT_GAP.name)[0].estimate
-        yield f"Seat, the best against the worst, is worth {_with_interval(seat)}."
+        yield f"Seat, the best against the worst, is worth {with_interval(seat)}."
         if exceeds(skill, seat, independent=False):
             yield "Among these entrants, skill matters more than seat."
         elif exceeds(seat, skill, independent=False):

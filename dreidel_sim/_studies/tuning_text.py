@@ -11,7 +11,7 @@ from .._core.game import Game
 from .._core.measurement import Measurement
 from .._core.metrics import MetricKey
 from .._core.requests import find_metric
-from .._output.tables import aligned, rounded
+from .._output.tables import aligned, rounded, with_interval
 from .._output.words import as_text, many, rule_text
 from .candidates import Candidates
 from .goals import Goal
@@ -85,12 +85,11 @@ class TuningText:
         where = f" with {rule_text(place)}" if place else ""
         if math.isnan(estimate.value):
             return f"{key} is undefined{where}."
-        value, interval = rounded(estimate)
         excess = goal.bound.excess(estimate)
         if excess.low > 0:
-            return f"{key} is {value} ({interval}){where}: {excess.value:.3g} {goal.bound.fault(estimate)}."
+            return f"{key} is {with_interval(estimate)}{where}: {excess.value:.3g} {goal.bound.fault(estimate)}."
         doubt = goal.bound.doubt(estimate, key.metric, result.trials or 0, self._game)
-        return f"{key} is {value} ({interval}){where}: too close to call against {goal.bound}; {doubt}."
+        return f"{key} is {with_interval(estimate)}{where}: too close to call against {goal.bound}; {doubt}."
 
     def body(self) -> list[str]:
         best, tried = self.best[0], len({each.group for each in self.candidates.all})
