@@ -25,16 +25,14 @@ class Script(Iterator[Draw]):
     def __init__(self, draws: Sequence[Draw]) -> None:
         if not draws:
             raise InputError("The draws are empty. Give some, or leave them out to play from a seed.")
-        self._left = list(reversed(draws))
+        self._left = iter(draws)
 
     def __next__(self) -> Draw:
-        if not self._left:
-            raise StopIteration
-        return self._left.pop()
+        return next(self._left)
 
     def finish(self) -> None:
-        if self._left:
-            note(f"the game was over with {len(self._left)} of the draws still unused.")
+        if unused := list(self._left):
+            note(f"the game was over with {len(unused)} of the draws still unused.")
 
 
 def provenance(match: Match, trials: int, seed: int) -> dict[str, Any]:

@@ -40,14 +40,6 @@ def run_jobs(blocks: Iterable[Callable[[Array], Any]], threads: int, compiled: b
             halt[0] = 1
 
 
-def _blocks(match: Match, n: int, seed: int, stream: int, threads: int) -> Generator[Tally, None, None]:
-    blocks = (
-        partial(match.run_block, np.random.SeedSequence(seed, spawn_key=(stream, index)), size)
-        for index, size in enumerate(block_sizes(n, match.block_size))
-    )
-    return run_jobs(blocks, threads, match.compiled)
-
-
 def add(total: Tally, block: Tally) -> Tally:
     """The sum of two tallies, field by field. It may reuse the arrays of either."""
     return total._make(map(_add_field, total, block))
@@ -69,11 +61,15 @@ def run_blocks(
     match: Match, n: int, seed: int, stream: int, threads: int, is_enough: Callable[[Tally, int], bool] | None = None
 ) -> tuple[Tally, int]:
     """The tally of `n` trials, or of the first whole blocks whose tally `is_enough`, and how many trials that was."""
+    jobs = (
+        partial(match.run_block, np.random.SeedSequence(seed, spawn_key=(stream, index)), size)
+        for index, size in enumerate(block_sizes(n, match.block_size))
+    )
     tally: Tally = None
     done = 0
     with (
         progress("Simulating", None if is_enough else n, match.game.unit) as advance,
-        closing(_blocks(match, n, seed, stream, threads)) as blocks,
+        closing(run_jobs(jobs, threads, match.compiled)) as blocks,
     ):
         for block, size in zip(blocks, block_sizes(n, match.block_size), strict=True):
             tally = add(tally, block) if done else block

@@ -9,7 +9,7 @@ from ..._core.advice import Advice, Question
 from ..._core.game import describe_rules
 from ..._core.settings import read_seed
 from ..._core.strategies import Strategy, listed, read_strategy
-from ..._output.errors import InputError
+from ..._output.errors import InputError, blaming
 from ..._output.page import Table
 from ..._output.words import many
 from ..._version import VERSION
@@ -87,10 +87,8 @@ def read_history(game: HellsRules, texts: Sequence[str]) -> History:
             form = "/".join(["none"] * game.length) if game.feedback == "places" else "1,0"
             example = f"{show_code(game, all_codes(game)[0])}={form}"
             raise InputError(f"Guess {turn}, '{text}', has no answer. Write GUESS=ANSWER, as in {example}.")
-        try:
+        with blaming(f"At guess {turn}"):
             history.append((read_code(game, guess), read_answer(game, heard)))
-        except InputError as error:
-            raise InputError(f"At guess {turn}: {error}") from None
     return tuple(history)
 
 

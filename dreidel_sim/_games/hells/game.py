@@ -9,8 +9,10 @@ from ..._core.game import Match, with_options_in_help
 from ..._core.strategies import Role, Strategies, Strategy
 from .advice import advise
 from .card import sentences
-from .match import HellsMatch, check_strategies, roles
+from .guessers import GUESSER, guesser_of
+from .match import HellsMatch
 from .options import HellsRules
+from .setters import secrets_of, setter_role
 
 if TYPE_CHECKING:
     from ..._play.box import Box
@@ -51,10 +53,13 @@ class Hells(HellsRules):
         return HellsLog(self)
 
     def roles(self) -> Sequence[Role]:
-        return roles(self)
+        return GUESSER, setter_role(self)
 
     def check_strategies(self, strategies: Sequence[Strategy]) -> None:
-        check_strategies(self, strategies)
+        guesser, setter = strategies
+        guesser_of(self, guesser)
+        if setter.function is None:
+            secrets_of(self, setter)
 
     def _bind(self, strategies: Sequence[Strategy]) -> Match:
         return HellsMatch(self, strategies)

@@ -21,7 +21,7 @@ from . import search
 from .board import board_of, everything, narrow
 from .functions import GuesserFunction, UsedRandomNumbers, View
 from .options import MAX_GUESSES, HellsRules
-from .ranking import UNIT, SplitCost, best_guess
+from .ranking import UNIT, SplitCost, best_guesses
 from .rules import all_codes, rank_of, read_code, show_code
 from .tree import Played, Tree, follow, grow
 
@@ -149,7 +149,8 @@ class ByParts(ByRule):
     def pick(self, game: HellsRules, candidates: Array) -> int:
         if len(candidates) <= 2:  # of two, either splits perfectly
             return int(candidates[0])
-        return best_guess(board_of(game), candidates, _split_cost(type(self), game.code_count))
+        shortlist, _ = best_guesses(board_of(game), candidates, _split_cost(type(self), game.code_count), 1, 1)
+        return int(shortlist[0])
 
 
 @lru_cache(maxsize=16)

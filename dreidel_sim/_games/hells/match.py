@@ -12,32 +12,21 @@ from ..._core.jit import Array
 from ..._core.metrics import Key
 from ..._core.replay import Script
 from ..._core.statistics import Evidence, Histogram, Rate
-from ..._core.strategies import Role, Strategy
+from ..._core.strategies import Strategy
 from ..._core.streams import new_stream
 from ..._output.errors import Unsolvable
 from . import rules
 from .board import board_of, scoring_rules
-from .guessers import GUESSER, AtRandom, Minimax, guesser_of
+from .guessers import AtRandom, Minimax, guesser_of
 from .kernel import guess_at_random, walk_tree
 from .options import HellsRules
 from .play import Guess, moves, play, read_draws
-from .setters import Uniform, secrets_of, setter_role
+from .setters import Uniform, secrets_of
 from .tree import Played, follow
 
 
 class HellsTally(NamedTuple):
     found_at: Array  # games by the guess that found the secret, with those that never did at 0
-
-
-def roles(game: HellsRules) -> tuple[Role, Role]:
-    return GUESSER, setter_role(game)
-
-
-def check_strategies(game: HellsRules, strategies: Sequence[Strategy]) -> None:
-    guesser, setter = strategies
-    guesser_of(game, guesser)
-    if setter.function is None:
-        secrets_of(game, setter)
 
 
 class HellsMatch(Match):

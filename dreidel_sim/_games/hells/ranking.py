@@ -23,11 +23,6 @@ class SplitCost(NamedTuple):
     handicap: int = 0  # added for a guess that cannot be the secret
 
 
-def best_guess(board: Board, candidates: Array, rule: SplitCost) -> int:
-    shortlist, _ = best_guesses(board, candidates, rule, 1, 1)
-    return int(shortlist[0])
-
-
 @inner
 def _enlist(guesses: Array, costs: Array, shapes: Array, guess: int, cost: int, shape: Any) -> None:
     """Insert a guess in a shortlist by its cost, after its equals, unless one that splits alike is there."""
