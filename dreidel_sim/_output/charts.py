@@ -38,7 +38,6 @@ class Point(NamedTuple):
     x: float | str
     y: Measured
     series: str = ""
-    label: str = ""  # written beside a bar, in place of its figure
 
 
 class Mark(NamedTuple):

@@ -168,7 +168,7 @@ def _bars(axes: Axes, panel: Bars) -> None:
         rows = [names.index(point.x) + 0.76 * _offset(index, len(series)) for point in points]
         look: dict[str, Any] = {"xerr": _arms(points), "color": _colour(index), "label": name}
         bars = axes.barh(rows, _figures(points)[0], 0.76 / len(series), **look)
-        labels = [point.label or _written(point.y.value, largest, panel.percent) for point in points]
+        labels = [_written(point.y.value, largest, panel.percent) for point in points]
         axes.bar_label(bars, labels, padding=3, size=_SMALL)
     axes.margins(x=0.25)
     if not any(point.y.low or point.y.high for point in panel.points):
