@@ -49,9 +49,11 @@ class Advice:
         return data_frame(self._rows)
 
     def to_csv(self) -> str:
+        """The text that the command line prints as CSV."""
         return csv_text(self._rows)
 
     def to_json(self) -> str:
+        """The text that the command line prints as JSON."""
         return json_text(self.details)
 
     def __repr__(self) -> str:

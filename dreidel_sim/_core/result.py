@@ -90,6 +90,7 @@ class Result:
         return draw(result_chart(self._measurement))
 
     def to_json(self) -> str:
+        """The text that the command line prints as JSON."""
         columns = self._measurement.columns()
         run = {name: columns[name] for name in (*RUN_COLUMNS, PACE_COLUMN) if name in columns}
         run["strategies"] = self.strategies
@@ -98,6 +99,7 @@ class Result:
         return json_text(head | tables)
 
     def to_csv(self) -> str:
+        """The text that the command line prints as CSV."""
         return csv_text(self._measurement.tidy_rows())
 
     def save(self, folder: PathLike) -> list[Path]:
