@@ -115,7 +115,7 @@ class FunctionReview:
             raise self._refusal("this kind of statement is left to Python")
 
     def _assignment(self, value: Any, target: Any) -> None:
-        if isinstance(value, ir.Expr) and value.op in ("null", "undef"):  # not yet assigned: see guards.py
+        if isinstance(value, ir.Expr) and value.op in ("null", "undef"):  # not yet assigned: see passes.py
             return
         if describe(target) == "unknown":
             raise self._refusal("only numbers, text, tuples, and flat lists and arrays of them are compiled")
