@@ -24,7 +24,7 @@ def simulate(arguments: Arguments) -> str:
 
 
 def solve(arguments: Arguments) -> str:
-    # It has no use for these, and checks them only so that a command line is good for both verbs or for neither.
+    # It has no use for these, and checks them only so that a slip is refused here as it is by `simulate`.
     if arguments.n is not None:
         read_trials(arguments.n)
     read_seed(arguments.seed)

@@ -24,7 +24,15 @@ class Report:
         return self._page.html().decode()
 
     def save(self, folder: PathLike) -> list[Path]:
-        """Write index.html, with each chart's PNG and CSV file and each card beside it. index.html is listed first."""
+        """Write index.html, with each chart's PNG and CSV file and each card beside it. index.html is listed first.
+
+        Args:
+            folder: where to write them. A file of yours that is in the way is kept under another name.
+
+        Example:
+            >>> ds.report(ds.Hells(length=2, layers=3), n=500, threads=1).save("report")[0].name
+            'index.html'
+        """
         return write_files(folder, {"index.html": self._page.html(), **self._files})
 
     def __repr__(self) -> str:

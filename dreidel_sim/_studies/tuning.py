@@ -101,7 +101,10 @@ class Tuning(Study):
 
     def _effort(self) -> str:
         screened = sum(len(table.cells) for table in self.choices if table.effort)
-        return f"{screened:,} screened; of the best, {super()._effort()}"
+        seeds = [result.seed for table in self.choices for result in table.results if result.trials]
+        # The seed has a part in which come out best, even where those are all exact.
+        seed = f" with seed {seeds[0]}" if seeds and not any(result.trials for result in self.results) else ""
+        return f"{screened:,} screened{seed}; of the best, {super()._effort()}"
 
     def warnings(self) -> list[str]:
         if self.best[0].meets:

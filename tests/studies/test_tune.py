@@ -252,3 +252,9 @@ def test_a_dull_winner_gets_a_warning_unless_a_goal_names_that_metric(rules, met
 
     assert warned_of() == [metric]
     assert warned_of(f"{metric}>=0") == []
+
+
+def test_the_seed_is_shown_where_only_the_screening_used_it(capsys):
+    rules = ("--rule", "die=6", "--rule", "markers=1..2", "--across", "players=2,3", "--vary", "markers")
+    _, printed, _ = run(capsys, "tune", "traps", *rules, "--require", "seat_gap<=0.001", "--seed", 3)
+    assert "4 screened with seed 3; of the best, 2 exact" in printed
