@@ -85,7 +85,7 @@ class Chances(NamedTuple):
     errors: Array  # [table, seat]: standard errors, which are 0 where the chance is exact
 
 
-def chances_at(lineup: Lineup, tables: Array, seed: int, margin: float = 0.01, threads: int = 1) -> Chances:
+def chances_at(lineup: Lineup, tables: Array, seed: int, margin: float = 0.01) -> Chances:
     """Each seat's chance at each table, exact or within the margin. It is quickest with the earliest tables first."""
     players, is_over = len(lineup.seats), records(tables)["over"]
     chances = Chances(np.full((len(tables), players), np.nan), np.zeros((len(tables), players)))
@@ -96,7 +96,7 @@ def chances_at(lineup: Lineup, tables: Array, seed: int, margin: float = 0.01, t
             _solve_some(solver, tables, chances.values)
     left = np.isnan(chances.values[:, 0])
     if left.any():
-        chances.values[left], chances.errors[left] = _play_out(solver, tables[left], seed, margin, threads)
+        chances.values[left], chances.errors[left] = _play_out(solver, tables[left], seed, margin)
     return chances
 
 
@@ -119,10 +119,10 @@ def _solve_some(solver: GameSolver, tables: Array, values: Array) -> None:
         moves_left -= max(len(graph.chain.targets), _LEAST_MOVES)
 
 
-def _play_out(solver: GameSolver, tables: Array, seed: int, margin: float, threads: int) -> Chances:
+def _play_out(solver: GameSolver, tables: Array, seed: int, margin: float) -> Chances:
     different, numbers = distinct(tables)
     tension = TableTension(GameSimulator(solver.lineup), solver)
-    playouts = Playouts(tension, different, np.random.SeedSequence(seed), threads)
+    playouts = Playouts(tension, different, np.random.SeedSequence(seed), threads=1)
 
     def variances() -> Array:
         """Of one play-out. A seat that has always won, or always lost, may yet do otherwise."""

@@ -60,7 +60,7 @@ class AfterTurn:
         self._questions = Numbering([*self._columns, TABLE_WIDTH, TABLE_WIDTH + 1])
         self._changes = GrowingArray(np.uint64, TABLE_WIDTH)  # [question]: the bits of the table that it flips
 
-    def apply(self, tables: Array, endings: Array, checked: bool = False) -> None:
+    def apply(self, tables: Array, endings: Array, checked: bool) -> None:
         """Change the tables at which a turn has just been banked. `checked` asks every new question twice."""
         is_turn = records(tables)["seat"] != NOBODY
         played = slice(None) if is_turn.all() else np.flatnonzero(is_turn)  # a slice copies nothing

@@ -193,14 +193,10 @@ class Joined(NamedTuple):
 
     arrays: TurnArrays
     weights: Array  # with every option at 0
-    endings: Array
-    ending_nodes: Array
     # Where each graph's own begin, and then where the last one's end:
     nodes_at: Array
     components_at: Array
     choices_at: Array
-    endings_at: Array
-    plans_at: Array  # in `weights`
 
 
 def join(graphs: Sequence[Graph]) -> Joined:
@@ -232,13 +228,9 @@ def join(graphs: Sequence[Graph]) -> Joined:
     return Joined(
         arrays,
         weights=np.concatenate([graph.weights(np.zeros(graph.options_at[-1])) for graph in graphs]),
-        endings=np.concatenate([graph.endings for graph in graphs]),
-        ending_nodes=shifted([graph.ending_nodes for graph in graphs], nodes_at),
         nodes_at=nodes_at,
         components_at=offsets([len(each.loops) for each in chains]),
         choices_at=choices_at,
-        endings_at=endings_at,
-        plans_at=moves_at[:-1] + np.array([len(graph.chances) for graph in graphs], np.int32),
     )
 
 

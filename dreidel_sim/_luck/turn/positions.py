@@ -66,7 +66,7 @@ class Keeps:
     Number 0 is their defaults. The others depend on the order of exploring, so no result may depend on them.
     """
 
-    def __init__(self, position_type: Any, names: Sequence[str] = ()) -> None:
+    def __init__(self, position_type: Any, names: Sequence[str]) -> None:
         self.names, self._places = tuple(names), [position_type._fields.index(name) for name in names]
         defaults = tuple(position_type._field_defaults[name] for name in names)
         self._values, self._numbers = [defaults], {exact(defaults): 0}
