@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from ..._core.jit import Array, lean
 from ..._core.options import Parts, Whole
 from ..._core.strategies import Strategy
 from ..._output.errors import InputError
@@ -19,7 +18,7 @@ from ..solvers.best_win import TooLarge, play_to_win
 from ..table.keys import laps_needed
 from ..table.lineup import Lineup
 from ..table.referee import Referee, TableState
-from ..table.rules import MAX_PLAYERS, MAX_SCORE, NOBODY, Rules, open_round, records
+from ..table.rules import MAX_PLAYERS, MAX_SCORE
 from ..turn.function import Ending
 from ..turn.graph import BANKED, NO_CEILING
 from ..turn.solver import best_turn
@@ -66,7 +65,7 @@ class AskedTable:
 
     def state(self, pot: int, player_kept: int = 0, table_kept: int = 0) -> TableState:
         fields, round = self.fields, self.fields.get("round", 1)
-        opener = fields["opener"] - 1 if "opener" in fields else _opener(self.referee, round) or 0
+        opener = fields["opener"] - 1 if "opener" in fields else self.referee.opener(round) or 0
         waiting = [seat - 1 for seat in fields["waiting"]] if "waiting" in fields else None
         kept = [*self._rivals_kept[: self.seat], player_kept, *self._rivals_kept[self.seat :]]
         place = self.seat, pot, round, fields.get("lap", 1), opener
@@ -154,7 +153,7 @@ def _read_table(game: TableGameRules, referee: Referee, typed: Mapping[str, Any]
         table["round"] = round
     if laps_matter or "lap" in typed:
         table["lap"] = lap
-    if _opener(referee, round) is None:
+    if referee.opener(round) is None:
         if "opener" in typed:
             table["opener"] = seats.check(flag("opener"), typed["opener"])
         elif laps_matter:
@@ -173,22 +172,6 @@ def _read_table(game: TableGameRules, referee: Referee, typed: Mapping[str, Any]
             f"as {flag('waiting', '3/1')}, or {flag('waiting', 'none')}."
         )
     return table
-
-
-@lean
-def _open_round(rules: Rules, tables: Array) -> None:
-    open_round(rules, tables[0])
-
-
-def _opener(referee: Referee, round: int) -> int | None:
-    """The seat that the table's rules have open this round, or None if that depends on lots or on the scores."""
-    openers, seats = set(), range(referee.rules.players)
-    for lowest in seats:
-        fields = records(referee.opening.batch())
-        fields["round"], fields["scores"][0, : len(seats)] = round - 1, [seat != lowest for seat in seats]
-        _open_round(referee.rules._replace(purse=0), fields)
-        openers.add(None if fields["seat"][0] == NOBODY else int(fields["opener"][0]))
-    return openers.pop() if len(openers) == 1 else None
 
 
 def _is_closing(game: TableGameRules, scores: Sequence[int]) -> bool:

@@ -46,8 +46,7 @@ class Reach:
             *(["player_kept"] if turn.player_keeps.names else []),
             *(["table_kept"] if turn.table_keeps.names else []),
         ]
-        tables = range(2 if self.rules.purse else self.rules.players, self.rules.players + 1)
-        self.pots = {self.rules.pot or self.rules.ante * seats for seats in tables} if turn.has_pot else {0}
+        self.pots = set(referee.full_pots)
         self.player_kept, self.table_kept = {0}, {0}
         self.lowest, self.highest = min(self.options.points), max(self.options.points)
         self.step = math.gcd(*self.options.points)  # of which every score is a multiple

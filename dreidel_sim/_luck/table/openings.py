@@ -53,14 +53,19 @@ def kept_value_counts(turn: TurnRules, endings: Array) -> dict[str, int]:
     return counts
 
 
+def count_kept(endings: Array) -> Array:
+    """The values that a player keeps, and those that the table does."""
+    return np.array([len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT)])
+
+
 def guess_openings(referee: Referee) -> int:
     """About how many openings there are for each pot, judged from the endings of the first turn."""
     turn, rules, endings = referee.turn, referee.rules, referee.graphs[-1].endings
-    if not (turn.sees or turn.player_keeps.names or turn.table_keeps.names):
+    if not (turn.sees or turn.kept_names):
         return 1
     amounts = len(np.unique(endings[:, BANKED]))
     seen = {"score": amounts, "lead": amounts, "round": rules.rounds, "lap": rules.laps or 10}
-    kept = math.prod(len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT))
+    kept = int(count_kept(endings).prod())
     return kept * math.prod(seen[name] for name in turn.sees)
 
 

@@ -114,21 +114,22 @@ class Referee:
         self.after_turn = AfterTurn(after_turn, after_turn_options or {}, self.rules, turn) if after_turn else None
         self._remembered: dict[tuple[bytes, Ending], TableState] = {}
 
+    @property
+    def full_pots(self) -> list[int]:
+        """Those that a round can begin with. A game without a pot has the pot 0."""
+        rules = self.rules
+        player_counts = range(2, rules.players + 1) if rules.purse else [rules.players]
+        return [rules.pot or rules.ante * players for players in player_counts] if rules.has_pot else [0]
+
     @cached_property
     def graphs(self) -> list[Graph]:
         """The turn from each pot that banking can leave, smallest first, with its other fields as a game begins."""
-        rules = self.rules
-        if not rules.has_pot:
-            return self.turn.graphs([0], drains=False)
-        player_counts = range(2, rules.players + 1) if rules.purse else [rules.players]
-        full_pots = [rules.pot or rules.ante * players for players in player_counts]
-        return self.turn.graphs(full_pots, drains=rules.refill != EVERY_TURN)
+        return self.turn.graphs(self.full_pots, drains=self.rules.has_pot and self.rules.refill != EVERY_TURN)
 
     @property
     def foresees_all(self) -> bool:
         """Whether `graphs` has every turn that can arise, and the scores change by their endings alone."""
-        turn = self.turn
-        return not (self.after_turn or turn.sees or turn.player_keeps.names or turn.table_keeps.names)
+        return not (self.after_turn or self.turn.sees or self.turn.kept_names)
 
     def ceiling(self, score: int) -> int:
         """The winnings that a player with this score banks without being asked, since they reach the target."""
@@ -143,6 +144,16 @@ class Referee:
         table.scores[: self.rules.players] = self.rules.head_start.tolist()
         open_round(self.rules, table)
         return self._state(table)
+
+    def opener(self, round: int) -> int | None:
+        """The seat that the table's rules have open this round, or None if that depends on lots or on the scores."""
+        openers, seats = set(), range(self.rules.players)
+        for lowest in seats:
+            table = _plain(self.opening.batch())
+            table.round, table.scores[: len(seats)] = round - 1, [int(seat != lowest) for seat in seats]
+            open_round(self.rules._replace(purse=0), table)
+            openers.add(None if table.seat == NOBODY else table.opener)
+        return openers.pop() if len(openers) == 1 else None
 
     def opening_of(self, table: TableState) -> Position:
         """The position with which the next turn begins."""

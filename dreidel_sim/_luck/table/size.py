@@ -9,9 +9,10 @@ from ..._core.jit import Array
 from ..players.player import Situation
 from ..players.plays import Play
 from ..players.strategies import BestWin
-from ..turn.graph import BANKED, PLAYER_KEPT, TABLE_KEPT, Graph
+from ..turn.graph import BANKED, Graph
 from .keys import ALL_LAPS, GAPS, Detail
 from .lineup import Lineup
+from .openings import count_kept
 from .rules import EVERY_TURN, LEADER_FIRST, LOSER, NEVER, RANDOM
 
 USUAL_LAPS = 32  # of a game that tells its laps apart, and has no last one
@@ -48,9 +49,9 @@ def estimate_size(lineup: Lineup, detail: Detail, laps: int = USUAL_LAPS, later_
         orders *= players
     if detail.laps and rules.rounds > 1 and rules.starter in (RANDOM, LOSER):
         orders *= players
-    kept = _count_kept(np.concatenate(reached))
+    kept = count_kept(np.concatenate(reached))
     if later_endings is not None:
-        kept = np.clip(_count_kept(later_endings), kept, _MOST_GROWTH * kept)
+        kept = np.clip(count_kept(later_endings), kept, _MOST_GROWTH * kept)
     player_kept, table_kept = kept.tolist()
     tables = orders * float(player_kept) ** players * table_kept * _standings(lineup, detail, laps, reached)
 
@@ -63,11 +64,6 @@ def estimate_size(lineup: Lineup, detail: Detail, laps: int = USUAL_LAPS, later_
         results = min(results, 1 + len(usual.endings) // 2)
     choices = len(usual.winnings) * len(undecided_seats(lineup)) / players
     return Size(tables, tables * results, depth=0, positions=tables * choices if choices else 0, questions=0)
-
-
-def _count_kept(endings: Array) -> Array:
-    """The values that a player keeps, and those that the table does."""
-    return np.array([len({0, *endings[:, column].tolist()}) for column in (PLAYER_KEPT, TABLE_KEPT)])
 
 
 def _endings_reached(lineup: Lineup, graph: Graph) -> list[Array]:
