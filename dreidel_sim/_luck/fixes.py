@@ -1,6 +1,7 @@
 """Where tune and the report look for better table rules. Each fix is one kind of change, and is small."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from .._core.game import Fix
@@ -86,8 +87,6 @@ def _scaled(option: str, value: int, steps: Iterable[float] = _STEPS) -> list[in
     """Multiples of an option's value, less those that the option does not take."""
     values = []
     for candidate in dict.fromkeys(round(value * step) for step in steps):
-        try:
+        with suppress(ValueError):
             values.append(TABLE_OPTIONS[option].kind.read(candidate))
-        except ValueError:
-            continue
     return values

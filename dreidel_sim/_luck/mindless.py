@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
 
@@ -29,10 +30,8 @@ def _in_each_seat(game: Game, strategy: str) -> Iterator[tuple[int, Match]]:
 def _of_those_that_end(measure: Callable[[str], Figure]) -> list[Figure]:
     figures = []
     for strategy in MINDLESS:
-        try:
+        with suppress(Endless):
             figures.append(measure(strategy))
-        except Endless:
-            continue
     if not figures:
         raise Endless(
             f"There is no mindless_ratio here, since the game never ends when a seat plays {' or '.join(MINDLESS)} "

@@ -10,6 +10,7 @@ from ..._output.errors import InputError
 from ..._output.interface import flag
 from ..._output.words import rule_text
 from ..base import LuckRules, TableGameRules
+from ..chain import spans
 from ..turn.function import MAX_AMOUNT
 from ..turn.graph import BANKED, BUST, NOT_ONE, Graph, kept_with_graph
 from ..turn.positions import Position, exact
@@ -24,8 +25,7 @@ def bank_or_go_on(graph: Graph) -> dict[int, Position]:
     """Each position at which the player may either bank its winnings or go on, by its node."""
     counts = graph.option_counts
     choices = np.repeat(np.arange(len(counts), dtype=np.int64), counts)  # like the next two, [option]
-    moves = graph.chain.first[graph.choice_nodes][choices] + np.arange(len(choices)) - graph.options_at[choices]
-    nodes = graph.chain.targets[moves]
+    nodes = graph.chain.targets[spans(graph.chain.first[graph.choice_nodes], counts)]
     endings = graph.arrays.ending_of[nodes]
     goes_on = endings == NOT_ONE
     banks = ~goes_on & (graph.endings[endings, BUST] == 0)

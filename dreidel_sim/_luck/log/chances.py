@@ -20,7 +20,7 @@ from ..table.lineup import Lineup
 from ..table.referee import Referee
 from ..table.rules import NOBODY, records
 from ..turn.function import Ending
-from ..turn.graph import BANKED, BUST, LOST, PLAYER_KEPT, Graph
+from ..turn.graph import BANKED, BUST, LOST, PLAYER_KEPT, TABLE_KEPT, Graph
 from ..turn.solver import best_turn
 from .replay import Played
 from .turns import FreeChoice
@@ -66,9 +66,7 @@ class _Endings:
         lineup.referee.advance(tables, endings)
 
         # Endings of one kind differ only in their amounts. One that ends the game costs nothing to work out.
-        kinds = np.unique(np.column_stack([endings[:, BUST], endings[:, PLAYER_KEPT:]]), axis=0, return_inverse=True)[
-            1
-        ].ravel()
+        kinds = np.unique(endings[:, [BUST, PLAYER_KEPT, TABLE_KEPT]], axis=0, return_inverse=True)[1].ravel()
         order = np.lexsort((endings[:, LOST], endings[:, BANKED], kinds))
         self.numbers, kinds, tables = reached[order], kinds[order], tables[order]
         is_over = records(tables)["over"]

@@ -117,8 +117,8 @@ class LuckLog(GameLog[TableGameRules, Written]):
         if text.endswith("000") and ungrouped(text.lstrip("-")):  # 3.000 is 3 or 3000, whichever a turn could bank
             referee = self._referee(self.game)
             graph = self._turn_check(referee.turn).graph(referee.opening_of(referee.opening))
-            amounts = abs(graph.endings[:, BANKED]) if graph else None
-            if amounts is not None:
+            if graph:
+                amounts = abs(graph.endings[:, BANKED])
                 low, high = int(amounts[amounts > 0].min(initial=999)), int(amounts.max(initial=999))
                 return (-1 if text.startswith("-") else 1) * whole(text.lstrip("-"), low, high, advice)
         return whole(text, -MAX_AMOUNT, MAX_AMOUNT, advice)
@@ -208,8 +208,7 @@ class LuckLog(GameLog[TableGameRules, Written]):
 
     def _doubts(self, replays: Sequence[Replayed]) -> list[Note]:
         """What the log leaves open."""
-        rules, turns = self.game.turn_rules, [played for each in replays for played in each.moves]
-        kept = [*rules.player_keeps.names, *rules.table_keeps.names]
+        kept, turns = self.game.turn_rules.kept_names, [played for each in replays for played in each.moves]
         doubts = []
         if kept and any(played.way.draws is None for played in turns):
             doubts.append(

@@ -107,7 +107,6 @@ class Replay:
             replayed.counts[self.words.draws] = sum(way.draws or 0 for way in ways)
         if not rest and not any(played.may_differ_in_scores for played in replayed.moves):
             replayed.scores = history.table.scores
-        if not rest:
             self._check_totals()
         if history.table.over:
             self._score(history.table)
@@ -221,7 +220,7 @@ class Replay:
     def _any_start(self) -> list[Start]:
         """Every way in which a turn can begin, or none if they cannot be listed."""
         turn, positions = self.referee.turn, []
-        if not (turn.has_pot or turn.sees or turn.player_keeps.names or turn.table_keeps.names):
+        if not (turn.has_pot or turn.sees or turn.kept_names):
             positions = [turn.opening()]
         elif self.referee.foresees_all and not self.check.is_too_large:
             try:
@@ -267,7 +266,7 @@ class Replay:
         for seat, name in replayed.seats.items():
             total = replayed.logged.totals.get(name)
             banked = sum(played.way.ending.banked for played in replayed.moves if played.entry.player == name)
-            if total and replayed.scores and total.amount not in (banked, replayed.scores[seat]):
+            if total and total.amount not in (banked, replayed.scores[seat]):
                 message = f"The total of {name} is {total.amount:,}, but the rounds come to {replayed.scores[seat]:,}."
                 replayed.problems.append(Problem(total.row, message))
 

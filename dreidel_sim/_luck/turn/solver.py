@@ -14,7 +14,7 @@ import numpy as np
 
 from ..._core.jit import Array, inner, lean, signed, unsigned
 from ..._output.errors import Unsolvable
-from ..chain import Room, evaluate, new_room, visits
+from ..chain import Room, evaluate, new_room, spans, visits
 from .graph import BANKED, NO_CEILING, NOT_ONE, Graph, TurnArrays, kept_with_graph
 
 TOLERANCE = 1e-10  # values this close are equal
@@ -190,7 +190,7 @@ def best_ways_on(graph: Graph) -> Array:
     if not len(starts):
         return starts
     options = np.arange(graph.options_at[-1]) - np.repeat(starts, counts)
-    nodes = graph.chain.targets[np.repeat(graph.chain.first[graph.choice_nodes], counts) + options]
+    nodes = graph.chain.targets[spans(graph.chain.first[graph.choice_nodes], counts)]
     goes_on = graph.arrays.ending_of[nodes] == NOT_ONE
     has_picks = np.add.reduceat(goes_on, starts).max() > 1
     worth = np.where(goes_on, best_ev(graph).values[nodes] if has_picks else 0, -np.inf)
