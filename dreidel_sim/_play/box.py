@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from .._core.game import Game
-from .._core.options import Whole
 from .._core.strategies import Strategies
 from .._output.errors import InputError
 from .._output.page import Card
+from .._playtest.seating import table_sizes
 
 
 class Unshippable(InputError):
@@ -53,10 +53,8 @@ class Playable(Protocol):
 
 def other_tables(game: Game) -> list[Game]:
     """The game with each other number of players that its rules allow, fewest first."""
-    kind = game.options()["players"].kind
-    assert isinstance(kind, Whole)
     tables = []
-    for players in range(kind.low, kind.high + 1):
+    for players in table_sizes(game):
         if players != game.seats:
             with suppress(InputError):
                 tables.append(game.with_rules(players=players))

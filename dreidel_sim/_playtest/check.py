@@ -17,15 +17,14 @@ from .._output.tables import csv_text
 from . import seating
 from .findings import Findings, Note, Part, Request
 from .games_played import Review, games_part
-from .logged import Logged
-from .misplays import Replayed, other_readings, rules_part, totals
+from .logged import Logged, Move
+from .misplays import AnyGame, Replayed, other_readings, rules_part, totals
 from .pace import as_typed, pace_part
 from .reading.cells import whole
 from .reading.games import Reader, TableSize, read_games
 from .reading.header import LogFile
 from .reading.log import Log
 from .rules_cell import as_played
-from .seating import AnyGame, Move
 from .unusual import Fit, compare
 
 

@@ -73,7 +73,7 @@ def other_readings(
     logged: Sequence[Logged[Any]],
     replays: Sequence[Replayed],
     replay_all: Callable[[AnyGame, Sequence[Logged[Any]]], Sequence[Replayed]],
-    also: Sequence[str] = (),
+    also: Sequence[str],
 ) -> list[Reading]:
     """The smallest changes to the ◆ options, and to those in `also`, under which no game has a problem."""
     misplayed = [each for each, replayed in zip(logged, replays, strict=True) if replayed.problems]
@@ -118,7 +118,7 @@ def totals(replays: Sequence[Replayed]) -> dict[str, int]:
     return {name: sum(each.counts[name] for each in replays) for name in names}
 
 
-def rules_part(replays: Sequence[Replayed], readings: Sequence[Reading], caveats: Sequence[str] = ()) -> Part:
+def rules_part(replays: Sequence[Replayed], readings: Sequence[Reading], caveats: Sequence[str]) -> Part:
     problems = [problem for each in replays for problem in each.problems]
     hints = list(dict.fromkeys(problem.hint for problem in problems if problem.hint))
     if readings:

@@ -2,13 +2,11 @@
 
 import shlex
 from collections.abc import Collection
-from typing import TypeVar
 
 from .._core.game import Game, checked_rules, file_stem
 from .._output.errors import InputError
 from .._output.words import as_text
-
-AnyGame = TypeVar("AnyGame", bound=Game)
+from .misplays import AnyGame
 
 
 def rules_cell(game: Game) -> str:

@@ -4,18 +4,16 @@ from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from .._core.game import Game
 from .._core.options import Whole
 from .._output.errors import InputError
 from .._output.interface import either
 from .findings import Note, first_few
-from .logged import Entry, Logged, Problem
-from .misplays import Replayed
+from .logged import Entry, Logged, Move, Problem
+from .misplays import AnyGame, Replayed
 
-AnyGame = TypeVar("AnyGame", bound=Game)
-Move = TypeVar("Move")
 Attempts = dict[int, Replayed]  # by number of players
 
 

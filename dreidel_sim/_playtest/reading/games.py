@@ -3,18 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from ..._output.errors import InputError
 from ..._output.words import many
 from ..findings import Note, first_few
-from ..logged import Entry, Logged, Opinion
+from ..logged import Entry, Logged, Move, Opinion
 from .cells import clock, duration, label, tidy, whole
 from .header import Layout, LogFile
 from .log import Log, Spellings
 from .score_sheet import SheetCells, read_score_sheet
 
-Move = TypeVar("Move")
 HEADINGS = {"game": "games match", "player": "name who playersname"}
 PLAYERS_HEADINGS = {"players": "playercount numberofplayers numplayers noofplayers nplayers"}
 _NOT_A_BOT = ("no", "n", "false", "0", "-", "none", "human", "person")

@@ -58,7 +58,7 @@ class _Header(NamedTuple):
 class LogFile:
     """A user's file, opened. `notes` gathers what is assumed while it is read."""
 
-    def __init__(self, path: Path, name: str, sheet: str | None = None, encoding: str | None = None) -> None:
+    def __init__(self, path: Path, name: str, sheet: str | None, encoding: str | None) -> None:
         self.name = name
         self.sheets, self.notes = open_sheets(path, encoding)
         self.assumed_in_opening = list(self.notes)
@@ -101,8 +101,7 @@ class LogFile:
         cells, taken = header.row.cells, set(header.places.values())
         side = _places(cells, _SIDE_HEADINGS, taken)
         side |= {cell: place for place, cell in enumerate(map(tidy, cells)) if cell in EXPORTED_COLUMNS}
-        rows = [row for row in header.sheet.rows() if row.number > header.row.number]
-        return Log(self.name, cells, header.places, rows, self.notes, side)
+        return Log(self.name, cells, header.places, header.sheet.under(header.row), self.notes, side)
 
     def why_no_log(self, layout: Layout) -> InputError:
         wanted = ", or ".join(f"'{', '.join(form)}'" for form in layout.forms)

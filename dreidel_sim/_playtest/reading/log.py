@@ -73,9 +73,8 @@ class Log:
         places: Mapping[str, int],
         rows: Sequence[SheetRow],
         notes: list[Note],
-        side: Mapping[str, int] | None = None,
+        side: Mapping[str, int] = {},
     ) -> None:
-        side = side or {}
         self.is_exported = "game_id" in side and any(_GAME_ID.fullmatch(row.cell(side["game_id"])) for row in rows[:5])
         side = {name: place for name, place in side.items() if self.is_exported or name not in EXPORTED_COLUMNS}
         self.file, self.places, self.notes = file, {**places, **side}, notes

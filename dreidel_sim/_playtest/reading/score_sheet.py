@@ -3,17 +3,16 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, islice, pairwise
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from ..._output.errors import InputError
 from ..findings import Note
-from ..logged import Entry, Logged, Total
+from ..logged import Entry, Logged, Move, Total
 from .cells import label, tidy
 from .header import SEARCHED, Layout, LogFile, heading_word
 from .log import Spellings, letters, read_cell, some_rows
 from .sheets import Sheet, SheetRow
 
-Move = TypeVar("Move")
 _ROUND = re.compile(r"(?:round|rnd|rd|r|turn|t|lap|hand)?(\d+)(?:st|nd|rd|th)?(?:round|turn|lap|hand)?")
 _ROUND_HEADINGS = ("round", "rounds", "rnd", "rd", "turn", "turns", "lap", "laps", "hand", "hands")
 _CORNERS = ("player", "players", "name", "names", "no", "")  # the last is what is left of #
@@ -146,9 +145,7 @@ def _find_grid(sheet: Sheet, layout: Layout) -> _Grid | None:
         ]
         if len(rounds) > 1 and sorted(rounds) == list(range(1, len(rounds) + 1)):
             if named:
-                return _Grid(
-                    header, _rows_under(sheet, header), named[0], [rounds[each] for each in sorted(rounds)], True
-                )
+                return _Grid(header, sheet.under(header), named[0], [rounds[each] for each in sorted(rounds)], True)
             continue
 
         # The rounds are named under a heading such as Round, or in a corner that heads the players beside it.
@@ -166,16 +163,12 @@ def _find_grid(sheet: Sheet, layout: Layout) -> _Grid | None:
             and has_rounds
             and all(place > names[-1] for place in headed if place not in names)
         ):
-            return _Grid(header, _rows_under(sheet, header), labels, names, by_player=False)
+            return _Grid(header, sheet.under(header), labels, names, by_player=False)
     return None
 
 
 def _names_a_round(cell: str) -> bool:
     return bool(_ROUND.fullmatch(heading_word(label(tidy(cell))))) or heading_word(cell) in (*_TOTAL_HEADINGS, "")
-
-
-def _rows_under(sheet: Sheet, header: SheetRow) -> list[SheetRow]:
-    return [row for row in sheet.rows() if row.number > header.number]
 
 
 def _games(grid: _Grid, notes: list[Note]) -> Iterator[tuple[str, list[SheetRow]]]:

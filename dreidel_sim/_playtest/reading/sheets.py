@@ -54,6 +54,9 @@ class Sheet(NamedTuple):
     name: str | None
     rows: Callable[[], Iterator[SheetRow]]  # those that are not empty
 
+    def under(self, header: SheetRow) -> list[SheetRow]:
+        return [row for row in self.rows() if row.number > header.number]
+
 
 def open_sheets(path: Path, encoding: str | None) -> tuple[list[Sheet], list[Note]]:
     """Every table that the file may hold, and what was assumed."""
