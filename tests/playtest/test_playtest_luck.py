@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 import pytest
+from luck import next_games
 from support import run
 
 import dreidel_sim as ds
@@ -218,30 +219,8 @@ def test_one_slip_does_not_make_a_player_waver(check):
     assert list(check(pig, log).players.strategy) == ["threshold:10"]
 
 
-class Shielded(NamedTuple):
-    winnings: int = 0
-    shield: bool = True
-
-
-@ds.push_your_luck(players=2, target=20, player_keeps=("shield",))
-def shield_pig(turn: Shielded, dice):
-    roll = dice.roll(6)
-    if roll > 1:
-        return turn._replace(winnings=turn.winnings + roll)
-    return [ds.Bust(), turn._replace(shield=False)] if turn.shield and turn.winnings else ds.Bust()
-
-
-class Scored(NamedTuple):
-    winnings: int = 0
-    score: int = 0
-
-
-@ds.push_your_luck(players=2, target=20, last_turn=True)
-def two_dice_pig(turn: Scored, dice):
-    low, high = dice.pool(2, 6)
-    if high == 1:
-        return ds.Bust(keep=-turn.score)
-    return ds.Bust() if low == 1 else turn._replace(winnings=turn.winnings + low + high)
+shield_pig = next_games.shield_pig
+two_dice_pig = next_games.two_dice_pig.with_rules(target=20, last_turn=True)
 
 
 class Leftover(NamedTuple):
