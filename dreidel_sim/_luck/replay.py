@@ -83,7 +83,7 @@ def plan_of_play(play: Play) -> TurnPlan:
     plan = play.weights()[len(graph.chances) :]
 
     def chances(offer: Offer) -> list[float] | None:
-        choice = graph.choice_of.get(offer)
+        choice = graph.find_choice(offer)
         return None if choice is None else plan[graph.options_at[choice] : graph.options_at[choice + 1]].tolist()
 
     return TurnPlan(graph.opening, chances)

@@ -98,7 +98,7 @@ def follow_luck(game, played, lineups):
 def chances_in_python(lineup, table, offer):
     play = lineup.plays[lineup.play_numbers(table.batch())[0]]
     graph = play.graph
-    choice = graph.choice_of[offer]
+    choice = graph.find_choice(offer)
     return play.weights()[len(graph.chances) :][graph.options_at[choice] : graph.options_at[choice + 1]].tolist()
 
 

@@ -175,9 +175,9 @@ class _BestTurn:
     def effects(self, turn: int) -> list[Effect]:
         graph, effects = self.graph, []
         for choice in self.played.way.choices:
-            if choice.offer is None or choice.offer not in graph.choice_of:
+            number = graph.find_choice(choice.offer) if choice.offer else None
+            if number is None:
                 continue
-            number = graph.choice_of[choice.offer]
             options, best_option = graph.options(number), int(self.best.picks[number])
             if self.best.values[options[best_option]] - self.best.values[options[choice.option]] > 1e-9:
                 taken, best = self._endings_from(options[choice.option]), self._endings_from(options[best_option])

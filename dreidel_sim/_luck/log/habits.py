@@ -157,8 +157,9 @@ def _cost(played: Played) -> float | None:
         return None
     cost = 0.0
     for choice in played.way.choices:
-        if choice.offer and choice.offer in graph.choice_of:  # not if the player went on where the model stops
-            values = best_ev(graph).values[graph.options(graph.choice_of[choice.offer])]
+        number = graph.find_choice(choice.offer) if choice.offer else None
+        if number is not None:  # not if the player went on where the model stops
+            values = best_ev(graph).values[graph.options(number)]
             cost += round(float(values.max() - values[choice.option]), 10)
     return cost
 

@@ -158,7 +158,7 @@ class BotWriter:
             function, dice = self.lineup.referee.turn.function, EveryPath()
             asked = self.turns.write(self.turn, graph.opening).choices
             offers = (function.read(returned, position, dice, graph.opening) for position, returned in asked)
-            self.shelves.choices[graph] = np.array([graph.choice_of[offer] for offer in offers], np.int64)
+            self.shelves.choices[graph] = np.array([graph.find_choice(offer) for offer in offers], np.int64)
         number = self.shelves.add(graph, plan, self.shelves.choices[graph])
         if self.shelves.steps > MAX_STEPS:
             raise _too_much(self._reads())

@@ -5,10 +5,10 @@ an *ending* has no moves. A *plan* is a way to play: the chance of every option 
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, wraps
 from typing import NamedTuple, TypeVar
-from weakref import WeakKeyDictionary, proxy
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -55,6 +55,7 @@ class Graph:
         self._keeps = function.keeps if function else ()
         self.chances, self.winnings, self.endings = explored.chances, explored.winnings, explored.endings
         self._position_at, self.lists = explored.position_at, explored.lists
+        self._choices: dict[int, ExactMap[int]] = {}  # by their winnings, and then by their offers
 
         kinds, moves = explored.kinds, explored.first[1:] - explored.first[:-1]
         is_choice, is_ending = kinds == CHOICE, kinds == ENDING
@@ -124,10 +125,13 @@ class Graph:
         ways_on = tuple(map(self.position_at, nodes[len(endings) :]))
         return Offer(endings, ways_on, self.position_at(self.choice_nodes[choice]), *self.lists.get(choice, ()))
 
-    @cached_property
-    def choice_of(self) -> Mapping[Offer, int]:
-        """Every offer that leaves a choice."""
-        return _Choices(self)
+    def find_choice(self, offer: Offer) -> int | None:
+        """The offers of some winnings are listed when one is first looked up, as a replay needs only a few."""
+        winnings = NOT_ASKED if offer.asked is None else offer.asked.winnings
+        if winnings not in self._choices:
+            choices = np.flatnonzero(self.winnings == winnings).tolist()
+            self._choices[winnings] = ExactMap((self.offer(choice), choice) for choice in choices)
+        return self._choices[winnings].get(offer)
 
     @cached_property
     def digest(self) -> bytes:
@@ -148,27 +152,6 @@ class Graph:
 
     def weights(self, plan: Array) -> Array:
         return np.concatenate([self.chances, plan])
-
-
-class _Choices(Mapping[Offer, int]):
-    """The offers of some winnings are listed when one is first looked up, as a replay needs only a few."""
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = proxy(graph)
-        self._by_winnings: dict[int, ExactMap[int]] = {}
-
-    def __getitem__(self, offer: Offer) -> int:
-        winnings = NOT_ASKED if offer.asked is None else offer.asked.winnings
-        if winnings not in self._by_winnings:
-            choices = np.flatnonzero(self._graph.winnings == winnings).tolist()
-            self._by_winnings[winnings] = ExactMap((self._graph.offer(choice), choice) for choice in choices)
-        return self._by_winnings[winnings][offer]
-
-    def __iter__(self) -> Iterator[Offer]:
-        return map(self._graph.offer, range(len(self)))
-
-    def __len__(self) -> int:
-        return len(self._graph.winnings)
 
 
 Owner = TypeVar("Owner")
