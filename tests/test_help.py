@@ -9,10 +9,14 @@ from pathlib import Path
 import pytest
 
 import dreidel_sim as ds
+from dreidel_sim._play.page import PlayPage
+from dreidel_sim._playtest.result import Playtest
+from dreidel_sim._report.result import Report
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {name: getattr(ds, name) for name in ds.__all__}
 PUBLIC |= {"estimate": ds.Result.estimate, "save": ds.Result.save, "with_rules": ds.Dreidel.with_rules}
+PUBLIC |= {f"{kind.__name__}.save": kind.save for kind in (Report, Playtest, PlayPage)}
 NOT_MADE_BY_USERS = ("Result", "InputError", "ExpectationError")
 
 
@@ -34,5 +38,5 @@ def test_the_example_runs_and_gives_what_it_shows(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     example = doctest.DocTestParser().get_doctest(inspect.getdoc(PUBLIC[name]), {"ds": ds}, name, None, 0)
 
-    assert any(name in line.source for line in example.examples) or name == "Result"
+    assert any(name.rpartition(".")[2] in line.source for line in example.examples) or name == "Result"
     assert not doctest.DocTestRunner().run(example).failed

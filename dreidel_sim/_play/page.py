@@ -48,7 +48,15 @@ class PlayPage:
         return self._html
 
     def save(self, path: PathLike) -> Path:
-        """Write the page to this file."""
+        """Write the page, and give its path.
+
+        Args:
+            path: the file to write. A file of yours that is in the way is kept under another name.
+
+        Example:
+            >>> ds.play("traps").save("game.html").name
+            'game.html'
+        """
         file = Path(path)
         return write_files(file.parent, {file.name: self._html.encode(errors="replace")})[0]
 

@@ -115,6 +115,7 @@ class Playtest:
         return draw(Chart(panels, footer=[self._origin()], columns=1))
 
     def to_json(self) -> str:
+        """The findings as JSON text, with the rules, the strategies and the seed."""
         document = {
             "game": self._findings.name,
             "file": self.file,
@@ -139,7 +140,13 @@ class Playtest:
     def save(self, folder: PathLike, *, overwrite: bool = False) -> list[Path]:
         """Write index.html, with each table's CSV and each chart's PNG beside it.
 
-        A file there that the toolkit did not write is kept under another name, so `overwrite` changes nothing.
+        Args:
+            folder: where to write them. A file of yours that is in the way is kept under another name.
+            overwrite: it changes nothing, since no file of yours is ever replaced.
+
+        Example:
+            >>> ds.playtest("hells", "examples/logs/hells.csv").save("evening")[0].name
+            'index.html'
         """
         from .._output.drawing import draw
         from .._output.figures import png
