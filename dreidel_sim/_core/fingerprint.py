@@ -10,7 +10,7 @@ import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import Enum
+from enum import Enum, EnumMeta
 from functools import lru_cache
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -148,7 +148,7 @@ class Snapshot:
 
     def _instance(self, value: Any) -> tuple[object, ...]:
         if isinstance(value, Enum):
-            return type(value), value.name, value.value
+            return type(value), value.name, value.value, *_members(value)
         if isinstance(value, MethodType):
             return value.__func__, value.__self__
         if isinstance(value, property):
@@ -156,7 +156,11 @@ class Snapshot:
         if isinstance(value, np.ndarray) and not value.dtype.hasobject:
             return str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
         if type(value).__module__.startswith(("builtins", "functools", "numba")) and hasattr(value, "__wrapped__"):
-            return type(value), value.__wrapped__, closure_of(value) if isinstance(value, FunctionType) else None
+            closure = closure_of(value) if isinstance(value, FunctionType) else None
+            registered = dict(getattr(value, "registry", {}))  # by `functools.singledispatch`
+            return type(value), value.__wrapped__, closure, *registered.items()
+        if isinstance(value, np.ufunc) and value.__name__.endswith("(vectorized)"):
+            self.vouched = False  # `np.frompyfunc` hides its function
         if isinstance(value, FunctionType | np.ufunc):
             return self._library(getattr(value, "__module__", "numpy"), value.__name__)
         recipe = value.__reduce_ex__(4)  # what pickle would store
@@ -179,13 +183,14 @@ def _source(code: FunctionType | ModuleType, file: str) -> bytes | None:
     return hashlib.sha256(importer.sources.get(file, b"")).digest() if importer else None
 
 
-def _members(owner: ModuleType | type) -> list[tuple[str, object]]:
+def _members(owner: ModuleType | type | Enum) -> list[tuple[str, object]]:
     """Its names and values, less Python's own bookkeeping."""
     members = []
     for name, member in sorted(vars(owner).items()):
         if name in ("__annotate__", "__annotate_func__"):  # Python 3.14 keeps annotations in a function
             continue
-        bookkeeping = name == "_abc_impl" or (name.startswith("_") and name.endswith("_"))
+        mark = "_" if isinstance(owner, Enum | EnumMeta) else "__"
+        bookkeeping = name == "_abc_impl" or (name.startswith(mark) and name.endswith(mark))
         if isinstance(member, FunctionType | staticmethod) or not bookkeeping:
             members.append((name, member))
     return members

@@ -96,7 +96,9 @@ class Face(enum.Enum):
 @functools.cache
 def bonus(): return BONUS
 BONUS, TABLE, ODDS, BAG, ME = 1, np.zeros(3), {"a": [Fraction(1, 3)]}, Counter("aab"), Player()
-def mine(turn): return Turn(), ME.worth(), Face.NUN, bonus(), TABLE, ODDS, BAG
+@functools.singledispatch
+def points(face): return 0
+def mine(turn): return Turn(), ME.worth(), Face.NUN, bonus(), TABLE, ODDS, BAG, points(1)
 """
 
 
@@ -112,6 +114,9 @@ def mine(turn): return Turn(), ME.worth(), Face.NUN, bonus(), TABLE, ODDS, BAG
         "ME.purse = 2",
         "Player.worth = lambda self: 0",
         "class Face(enum.Enum): NUN = 1",
+        "Face.NUN.points = 9",
+        "points.register(int, lambda face: 9)",
+        "Player._bonus_ = 9",
         "class Turn(NamedTuple): winnings: int = 1",
     ],
 )
@@ -132,6 +137,7 @@ def test_the_fingerprint_follows_a_notebook(edit):
         "from time import time\ndef mine(): return time()",
         "import numpy as np\ndef mine(): return np.loadtxt('prizes.txt')",
         "from pathlib import Path\nFILE = Path('a')\ndef mine(): return FILE.read_text()",
+        "import numpy as np\nPOINTS = np.frompyfunc(abs, 1, 1)\ndef mine(): return POINTS(1)",
         "def mine():\n import json",
         "def mine():\n import missing",
         "import threading\nLOCK = threading.Lock()\ndef mine(): return LOCK",
