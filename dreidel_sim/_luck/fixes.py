@@ -21,7 +21,7 @@ def fixes(game: TableGameRules) -> list[Fix]:
     if table.target and game.has_large_turn:
         return [_for_a_large_turn(table)]
     if table.target:
-        return [{"order": _ORDERS}, *_for_a_race(table)]
+        return _for_a_race(table)
     if game.has_pot:
         return [{"order": _ORDERS}, *_for_a_pot(table)]
     return [{"order": (table.order, *_ORDERS), "laps": _scaled("laps", table.laps or 5)}]
@@ -43,10 +43,14 @@ def _without_last_turn(table: TableOptions) -> Fix:
 
 
 def _for_a_race(table: TableOptions) -> list[Fix]:
-    """The first seat is the first to reach the target, unless the lap is played out or the others start ahead."""
+    """The first seat is the first to reach the target, unless the order changes, the lap is played out or the
+    others start ahead.
+    """
     targets = _scaled("target", table.target or 0)
     return [
+        *({"order": (order,)} for order in _ORDERS),
         {"target": targets},
+        {"order": ("snake",), "target": targets},
         {**_with_equal_turns(table), "target": targets},
         {**_with_equal_turns(table), "order": ("leader-first",), "target": targets},
         {"equal_turns": (False,), **_without_last_turn(table), "target": targets, "head_start": even_head_start},
@@ -70,6 +74,8 @@ def _for_a_pot(table: TableOptions) -> list[Fix]:
     antes = _scaled("ante", table.ante)
     laps: Fix = {"refill": ("turn",), "laps": _LAPS, "pot": (table.pot, round(1.6 * table.ante))}
     race: Fix = {"refill": ("turn",), "laps": (None,), "order": ("around",)}
+    if table.rounds != 1:  # the first round of a race never ends, so no rule of later ones would apply
+        race = {**race, "rounds": (1,), "starter": ("same",), "purse": (None,)}
     targets = _scaled("target", table.full_pot, _POTS_TO_WIN)
     return [
         {"ante": antes},

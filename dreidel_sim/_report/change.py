@@ -100,7 +100,7 @@ def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
 
 def _offer(found: Findings, draft: Draft) -> str:
     """The change, what it mends, what it gives up, and what it leaves."""
-    gains = dict.fromkeys(_WORDS[gain.metric].gain for gain in draft.gains)
+    gains = dict.fromkeys(_gain(found, draft, gain) for gain in draft.gains)
     sentences = [f"Play with {_in_words(draft, found.now)}.", f"That {listing(gains)}."]
     lost = [loss.criterion for loss in draft.losses]
     left = [fault for fault in _remaining(draft) if fault.criterion not in lost]
@@ -108,6 +108,17 @@ def _offer(found: Findings, draft: Draft) -> str:
         if shifts:
             sentences.append(f"{opening} {'; and '.join(_state(found, shift) for shift in shifts)}.")
     return " ".join(sentences)
+
+
+def _gain(found: Findings, draft: Draft, criterion: Criterion) -> str:
+    if criterion.metric != SEAT_GAP.name:
+        return _WORDS[criterion.metric].gain
+    gaps = [each for each in found.criteria if each.metric == SEAT_GAP.name]
+    still_uneven = any(loss.criterion in gaps for loss in draft.losses)
+    text = "narrows the gap between the seats" if still_uneven else _WORDS[criterion.metric].gain
+    at_own_table = [(each, found.now.figures[each][found.own_table]) for each in gaps]
+    is_fair_here = all(each.bound.excess(figure.estimate).low == 0 for each, figure in at_own_table)
+    return f"{text} at other sizes of table" if is_fair_here else text
 
 
 def _remaining(draft: Draft) -> list[Shift]:

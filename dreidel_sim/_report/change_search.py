@@ -2,8 +2,8 @@
 
 The checks differ a hundredfold in cost, so they come in stages. Every rule set in the game's `fixes` gets a short run
 at the smallest and largest tables. The best of each kind meets the other cheap kinds of player, on other random
-numbers, and is then tried for tension and skill. Only two or three finalists meet sharp players, and only one that
-still holds is checked in full.
+numbers, and is then tried for tension and skill. Those that still hold meet sharp players and are checked in full,
+one by one, until one passes. If none does, only the two or three nearest meet sharp players.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -82,18 +82,20 @@ class _ChangeSearch:
     def best(self) -> list[Draft]:
         drafts = _without_losses(self._checked(self._best_of_each_kind(), self._check_the_seats))
         drafts = [each for each in self._checked(drafts, self._check_tension_and_skill) if each.gains]
-        finalists = _unlike(drafts)
-        for draft in finalists:
+        for draft in drafts:
             if self._holds(draft, self._check_as_a_finalist) and self._holds(draft, self._check_in_full):
-                others = [each for each in finalists if set(draft.faults) - set(each.faults)]
+                others = [each for each in _unlike(drafts) if set(draft.faults) - set(each.faults)]
                 return [draft, *self._trade_offs(others[:1])]
-        return self._trade_offs(finalists)
+        return self._trade_offs(_unlike(sorted(drafts, key=self._rank)))  # by what those checks have shown
 
     def _holds(self, draft: Draft, check: Callable[[Draft], None]) -> bool:
         return not draft.losses and bool(self._checked([draft], check)) and not draft.losses
 
     def _trade_offs(self, drafts: Sequence[Draft]) -> list[Draft]:
-        return [each for each in self._checked(drafts, self._check_as_a_finalist) if each.losses and each.gains]
+        """A third is left out if it gives up all that another does, and more."""
+        offers = [each for each in self._checked(drafts, self._check_as_a_finalist) if each.losses and each.gains]
+        lost = [{loss.criterion for loss in each.losses} for each in offers]
+        return offers[:2] if len(offers) > 2 and any(other < lost[2] for other in lost) else offers
 
     def _rank(self, draft: Draft) -> tuple[float, ...]:
         changed = draft.changed(self.now)

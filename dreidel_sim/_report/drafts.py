@@ -54,11 +54,8 @@ class Criterion(NamedTuple):
 def criteria_for(runs: Runs[Any], others: Sequence[Players]) -> list[Criterion]:
     """The first two are fairness for the table's own players, and length."""
     # A change should keep the game's character, so it may not take it far from the length that it has.
-    pace = runs.settings.pace
-    shortest = min(SHORT_MINUTES, math.floor(mean_minutes(runs.as_played, pace).value))
-    longest = max(
-        LONG_MINUTES, *(math.ceil(1.25 * mean_minutes(each, pace).value) for each in runs.by_players().values())
-    )
+    lengths = [mean_minutes(each, runs.settings.pace).value for each in runs.by_players().values()]
+    shortest, longest = min(SHORT_MINUTES, math.floor(min(lengths))), max(LONG_MINUTES, math.ceil(1.25 * max(lengths)))
     metrics = {metric.name for metric in runs.game.metrics()} - set(runs.setup.unjudged(runs.game))
     return [
         Criterion(SEAT_GAP.name, Bound(most=FAIR_GAP)),

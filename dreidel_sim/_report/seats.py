@@ -56,7 +56,11 @@ def judge_seats(result: Measurement, wins: str = "win_share") -> Judgement:
 
 
 def _tell_fairness(found: Tables) -> Parts:
-    yield judge_seats(found.as_played)
+    seats = judge_seats(found.as_played)
+    for rate in by_seat(found.as_played, "no_winner_rate"):
+        if rate.low > ROUNDING:
+            seats = seats._replace(text=f"{seats.text} Nobody wins {percent(rate)} of games.")
+    yield seats
     gaps = {players: fact(result, "seat_gap") for players, result in found.by_players.items()}
     widest = max(gaps, key=lambda players: level(gaps[players]))
     if gaps[widest].low > ROUNDING:

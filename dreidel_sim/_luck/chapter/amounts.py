@@ -9,9 +9,9 @@ import numpy as np
 
 from ..._core.measurement import Measurement
 from ..._output.errors import InputError
-from ..._report.facts import fact, level
+from ..._report.facts import by_seat, fact, level
 from ..._report.runs import Runs
-from ..base import LuckRules
+from ..base import LuckRules, TableGameRules
 
 _AMOUNTS_TRIED = 16  # at first; the search then closes in on the best
 _MOST_ASIDE = 9
@@ -26,9 +26,24 @@ def usual_players(runs: Runs[LuckRules]) -> str:
         return "best-ev"
     sizes = _aside_sizes(turn)
     if sizes == 1:
-        return f"wavering:{best_amount(by_amount(runs))}"
+        return f"wavering:{_usual_amount(runs)}"
     aim = max(1, round(_AIM * runs.measure(turn, "best-ev").estimate("banked").value))
     return "wavering:" + "/".join(str(math.ceil(aim * (sizes - aside) / sizes)) for aside in range(sizes))
+
+
+def _usual_amount(runs: Runs[LuckRules]) -> int:
+    """The one that earns most in a turn. Where fields are kept, as a token is, the first turn is no guide to that."""
+    game, results = runs.game, by_amount(runs)
+    if isinstance(game, TableGameRules) and game.turn_rules.kept_names and not game.has_large_turn:
+        earned = {}
+        for amount in results:
+            with suppress(InputError):  # some amounts make a game endless
+                played = runs.measure(game, f"threshold:{amount}", among=2 * len(results))
+                banked = sum(each.value for each in by_seat(played, game.words.score))
+                earned[amount] = banked / fact(played, "turns").value
+        if earned:
+            return max(earned, key=earned.__getitem__)
+    return best_amount(results)
 
 
 def sound_player(runs: Runs[Any]) -> str:

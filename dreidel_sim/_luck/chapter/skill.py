@@ -21,6 +21,7 @@ from ..mindless import MINDLESS
 from .amounts import offers_banking, sound_player
 
 _SHARP = "sharp:quick"
+_CLEARLY_BETTER = 1.03
 _HABITS = dict(zip(MINDLESS, ("never banks", "banks at once"), strict=True))
 _LITTLE = Grade("Counts little", "bad")
 _AGAINST_EVEN = Scale(
@@ -67,6 +68,9 @@ def _measure(runs: Runs[TableGameRules]) -> Skill | None:
     if not game.has_large_turn:  # a sharp player needs a plan for each score, and each is then slow
         with runs.attempt("a sharp player"):
             sharp = _in_each_seat(runs, [_SHARP] * game.seats)
+            to_beat = max([1 / game.seats, *(each.value for each in mindless.values())])
+            if sharp.value < _CLEARLY_BETTER * to_beat and runs.is_compiled and runs.effort >= 1:
+                sharp = _in_each_seat(runs, ["sharp"] * game.seats)  # the quick lesson may have been too short
             sharp_gap = fact(runs.measure(game, _SHARP, among=4), "seat_gap")
     return Skill(game, mindless, _in_each_seat(runs, runs.strategies), sharp, sharp_gap)
 
@@ -93,7 +97,10 @@ def _summary(found: Skill) -> str:
         clauses = [f"an ordinary one wins {percent(found.ordinary)} of games"]
     if found.sharp:
         clauses.append(f"a sharp one {percent(found.sharp)}")
-    return f"Among sound players, {listing(clauses)}. An even share is {1 / found.game.seats:.0%}."
+    text = f"Among sound players, {listing(clauses)}. An even share is {1 / found.game.seats:.0%}."
+    if any(each.low > _CLEARLY_BETTER / found.game.seats for each in found.mindless.values()):
+        text += " So the advice under Stop earns the most in a turn, but does not win the most games."
+    return text
 
 
 def _tell(found: Skill | None) -> Parts:

@@ -73,11 +73,15 @@ def _stop_line(found: Stopping, draws_at_once: int) -> Line:
     if found.card.opening:  # what earlier turns leave may change the card
         order = f"in a game's first turn, {order}"
     elif game.has_pot:
-        earns += f" from the full pot of {game.full_pot:,}; the stop card has the other pots"
+        earns += f" from the full pot of {game.full_pot:,}"
+        if len({line.pot for line in found.card.lines}) > 1:
+            earns += "; the stop card has the other pots"
     else:
         earns += " a turn"
     if isinstance(game, TableGameRules) and game.referee.ceiling(0) != NO_CEILING:
         earns += f". Bank sooner if that reaches the target of {game.table.target:,}"
+    if found.card.opening:
+        earns += ". Later turns may differ a lot, and `advise` works out each"
     return Line("Stop", "", f"{capital(order)}. {earns}.")
 
 
