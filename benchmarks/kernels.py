@@ -54,7 +54,7 @@ def workloads() -> list[Workload]:
         Workload("`leftovers`, with a kept field", games, leftovers, "threshold:5", 5 * 10**6),
         Workload("Pig to 100, `threshold:20`", "pig-games", pig, "threshold:20", 2 * 10**6, first_seat),
         Workload("the same for four", "pig-games", pig(players=4), "threshold:20", 10**6),
-        Workload("Trips and Traps", "traps-games", ds.Traps(), None, 25 * 10**6, ("rolls", None)),
+        Workload("Trips and Traps", "traps-games", ds.Traps(), None, 5 * 10**7, ("rolls", None)),
         Workload(
             "Hells, `random-consistent`", "hells-games", ds.Hells(guess_limit=20), None, 400_000, ("guesses", None)
         ),

@@ -215,7 +215,9 @@ class TurnFunction:
         try:
             if self.takes_start:
                 return self.function(position, dice, opening, **self.options)
-            return self.function(position, dice, **self.options)
+            if self.options:
+                return self.function(position, dice, **self.options)
+            return self.function(position, dice)  # Python makes such a call far quicker
         except Refused as refused:
             raise refused.args[0] from None
         except USER_ERRORS as error:

@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -72,9 +71,10 @@ class Search:
         watchdog = Watchdog(lambda: f"a call of {self.function.function.__name__} at {self._calling_at!r:.200}")
         with (
             asking,
-            watchdog.watch() as self._watched,
+            watchdog.watch() as watched,
             progress("Exploring the turn", None, "positions", logged=True) as step,
         ):
+            self._watched = watched.data  # a memoryview, which is quicker to write to than the array
             self._number(POSITION, exact(self.opening), self.opening)
             chances: dict[int, dict[int, float]] = {}
             paths = 0
@@ -129,11 +129,19 @@ class Search:
         kind, position_type = type(returned), self.function.position_type
         if kind is position_type:
             return exact(returned), True
-        if kind is list and set(map(type, returned)) == {position_type}:
-            kinds = tuple(map(type, chain.from_iterable(returned)))
-            if FLAT.issuperset(kinds):
-                return (kinds, *returned), not self.function.keeps_lists
-        return _key(returned), kind is Again
+        if kind is not list:
+            return _key(returned), kind is Again
+        other_kinds, place = [], 0  # of the values that are not whole numbers, each with its place
+        for item in returned:
+            if type(item) is not position_type:
+                return _key(returned), False
+            for value in item:
+                place += 1
+                if type(value) is not int:
+                    if type(value) not in FLAT:
+                        return _key(returned), False
+                    other_kinds += [place, type(value)]
+        return (*other_kinds, *returned), not self.function.keeps_lists
 
     def _size_up(self) -> None:
         calls = self.calls
