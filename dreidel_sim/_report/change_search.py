@@ -27,6 +27,7 @@ from .runs import Runs
 _SCREENING = 100  # a cell of the first stage has this many times fewer trials than one of tune
 _SLOW_SCREENING = 300
 _HOPEFUL = 32  # rule sets that go on from the smallest table to the largest
+_SLOW_KINDS = 4  # that go on from the first stage, in a game that runs in plain Python
 _FINALISTS = 3
 
 
@@ -126,7 +127,7 @@ class _ChangeSearch:
                 draft = Draft(runs, {size: with_fix(game, change) for size, game in now.items()}, self.now)
                 if all(draft.changed(other) for other in drafts):
                     drafts.append(draft)
-        return drafts
+        return drafts if runs.is_compiled else drafts[:_SLOW_KINDS]
 
     def _table_rules(self, game: Game) -> TableRules:
         rules, before = game.rules, self.now.games[game.seats].rules

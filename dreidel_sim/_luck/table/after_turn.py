@@ -34,12 +34,16 @@ class _WrongTable(Exception):
 
 def _whole_numbers(given: Any, low: int, high: int) -> list[int] | None:
     """None unless these are whole numbers from `low` to `high`."""
+    numbers = []
     try:
-        numbers = list(map(int, given))
-        is_right = numbers == list(given) and (not numbers or low <= min(numbers) <= max(numbers) <= high)
+        for each in given:
+            number = each if type(each) is int else int(each)
+            if number != each or not low <= number <= high:
+                return None
+            numbers.append(number)
     except (TypeError, ValueError, OverflowError):
         return None
-    return numbers if is_right else None
+    return numbers
 
 
 class AfterTurn:
