@@ -185,11 +185,11 @@ def _source(code: FunctionType | ModuleType, file: str) -> bytes | None:
 
 def _members(owner: ModuleType | type | Enum) -> list[tuple[str, object]]:
     """Its names and values, less Python's own bookkeeping."""
+    mark = "_" if isinstance(owner, Enum | EnumMeta) else "__"  # around the names that Python keeps for itself
     members = []
     for name, member in sorted(vars(owner).items()):
         if name in ("__annotate__", "__annotate_func__"):  # Python 3.14 keeps annotations in a function
             continue
-        mark = "_" if isinstance(owner, Enum | EnumMeta) else "__"
         bookkeeping = name == "_abc_impl" or (name.startswith(mark) and name.endswith(mark))
         if isinstance(member, FunctionType | staticmethod) or not bookkeeping:
             members.append((name, member))

@@ -16,7 +16,7 @@ from .chain import Chain, Room, evaluate, new_room
 from .kernels.games import GameSimulator
 from .solvers.exact import GameSolver
 from .solvers.limits import LIMITS
-from .table.graph import OVER, TableGraph, has_moves
+from .table.graph import OVER, TableGraph
 from .table.keys import forget
 from .table.lineup import Lineup
 from .table.rules import records
@@ -75,7 +75,7 @@ class TableTension(Tension):
         graph = self._solver.graph
         weights, ending = self._solver.solved_plays().chances, np.zeros(len(graph.seats))
         _chance_to_end(graph.chain, weights, graph.seats == OVER, ending)
-        turns = np.flatnonzero(has_moves(graph.seats) & (graph.seats < self.players))
+        turns = graph.turns()
         counts = count_turns(_solve_chances(self._lineup, graph, weights)[turns], graph.seats[turns], ending[turns])
         return Counts(*self._solver.visits[turns] @ counts)
 

@@ -62,7 +62,9 @@ class Runs(Generic[Rules]):
         defaults = assign(name, roles, None)
         if self.setup.players is None:
             return defaults
-        return assign(name, roles, self.setup.players(Runs(self.game, defaults, self.settings, self.setup)))
+        with_defaults = Runs(self.game, defaults, self.settings, self.setup)
+        with_defaults._kept = self._kept  # later questions ask for the runs by which the players are chosen
+        return assign(name, roles, self.setup.players(with_defaults))
 
     @cached_property
     def is_compiled(self) -> bool:

@@ -22,7 +22,7 @@ from ..players.player import Situation
 from ..players.plays import Play
 from ..players.strategies import BestEv
 from ..replay import END_SOONER
-from ..table.graph import BEYOND, OVER, TableGraph, has_moves
+from ..table.graph import BEYOND, OVER, TableGraph
 from ..table.keys import GAPS, NO_SCORES
 from ..table.lineup import Lineup
 from ..table.referee import TableState
@@ -153,7 +153,7 @@ def _metrics(
     winning, antes = referee.judge(end_tables)
     shares = shares_of(winning, players)
     wins = end_chances @ shares
-    turns = np.flatnonzero(has_moves(graph.seats) & (graph.seats < players))
+    turns = graph.turns()
     turn_seats, turn_visits, turn_plays = graph.seats[turns], reached[turns], graph.plays[turns]
 
     def by_seat(of_play: Array) -> Array:

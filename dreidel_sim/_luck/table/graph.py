@@ -12,7 +12,7 @@ from ..turn.graph import BANKED, LOST
 from .keys import Detail, columns_in_use, forget
 from .lineup import Lineup
 from .referee import TableState
-from .rules import TABLE_WIDTH, records
+from .rules import NOBODY, TABLE_WIDTH, records
 from .size import Size, undecided_seats
 
 # In place of the seat to play, at a table that has no moves:
@@ -36,6 +36,10 @@ class TableGraph(NamedTuple):
     detail: Detail
     tables: Numbering
     order: Array  # [node]: its number in `tables`
+
+    def turns(self) -> Array:
+        """The nodes at which a seat is to play."""
+        return np.flatnonzero(has_moves(self.seats) & (self.seats != NOBODY))
 
     def tables_at(self, nodes: Array) -> Array:
         return listed_tables(self.tables, self.order[nodes])
