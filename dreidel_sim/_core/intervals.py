@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from statistics import NormalDist
 
-Z95 = NormalDist().inv_cdf(0.975)
+Z95, Z95_ONE_SIDED = NormalDist().inv_cdf(0.975), NormalDist().inv_cdf(0.95)
 # The one-sided 95% lower bounds on a Poisson mean after 1, 2 and 3 events.
 _FEW_EVENTS = {1: 0.051293, 2: 0.355362, 3: 0.817691}
 
@@ -36,6 +36,16 @@ def wilson(share: float, n: float, z: float = Z95) -> tuple[float, float]:
 
     # The upper end for the hits is the lower end for the misses.
     return lower(share), max(share, 1 - lower(1 - share))
+
+
+def margin_with_bias(margin: float, bias: float) -> float:
+    """The 95% margin of a figure that may also be off by up to `bias`, in a direction that is not known.
+
+    A large bias leaves luck only one side on which to miss, so the result is less than the sum of the two
+    (Imbens and Manski, 2004). This formula is a little wider than their exact one.
+    """
+    one_sided = margin * Z95_ONE_SIDED / Z95
+    return one_sided + math.hypot(margin - one_sided, bias)
 
 
 def binomial_quantile(level: float, n: int, chance: float) -> int:

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 from .._core.metrics import Metric
-from .._core.tension import DEAD_ENDING_RATE, HOPELESS_RATE, SETTLED, SETTLED_RATE, games_to_sample, settled_by_stage
+from .._core.tension import DEAD_ENDING_RATE, HOPELESS_RATE, SETTLED, SETTLED_RATE, settled_by_stage
+from .._core.turn_shares import games_to_sample
 from .._output.charts import Lines, Point, Span
 from .._output.page import Table
 from .bounds import HOPELESS, TENSION, Judgement, Scale
