@@ -10,7 +10,8 @@ from .game import Array
 from .runner import run_jobs
 from .streams import new_stream
 
-_BLOCK = 1 << 15  # play-outs; part of what a seed means
+# Of play-outs, and part of what a seed means. Python's work on a table is shared by all in a block that meet there.
+_COMPILED_BLOCK, _PYTHON_BLOCK = 1 << 15, 1 << 17
 
 Watch = Callable[[Array, Array], None]  # is given some tables that are still going, and which game each one is
 
@@ -55,6 +56,7 @@ class Playouts:
     def __init__(self, game: Playable, tables: Array, seeds: np.random.SeedSequence, threads: int) -> None:
         self._game, self._tables, self._seeds, self._threads = game, tables, seeds, threads
         self._shares = shares_of(np.arange(1 << game.players), game.players)
+        self._size = _COMPILED_BLOCK if game.compiled else _PYTHON_BLOCK
         self.counts = np.zeros(len(tables), np.int64)
         self._wins = np.zeros((len(tables), game.players))
 
@@ -67,14 +69,15 @@ class Playouts:
     def add(self, repeats: Array) -> None:
         """Play each table out so many more times."""
         ends = np.cumsum(repeats)
-        jobs = (partial(self._block, ends, start, self._seeds.spawn(1)[0]) for start in range(0, ends[-1], _BLOCK))
+        starts = range(0, ends[-1], self._size)
+        jobs = (partial(self._block, ends, start, self._seeds.spawn(1)[0]) for start in starts)
         for played, wins in run_jobs(jobs, self._threads, self._game.compiled):
             self._wins[played] += wins
         self.counts += repeats
 
     def _block(self, ends: Array, start: int, seed: np.random.SeedSequence, halt: Array) -> tuple[Array, Array]:
         """The play-outs lie end to end, table by table. Returns this block's tables, and each seat's wins from them."""
-        repeats = np.diff(np.clip(ends - start, 0, _BLOCK), prepend=0)
+        repeats = np.diff(np.clip(ends - start, 0, self._size), prepend=0)
         played = np.flatnonzero(repeats)
         repeats = repeats[played]
         winners = self._game.play_out(self._tables[played].repeat(repeats, axis=0), new_stream(seed), halt)

@@ -35,6 +35,7 @@ from .game_kernel import (
     play_games,
 )
 from .lanes import ROW_OF
+from .lockstep import play_in_lockstep
 from .tally import GameTally, new_tally
 from .turn_kernel import new_batch, place_of
 from .turn_simulators import ByDraws, ByStrides, turn_simulator
@@ -73,7 +74,7 @@ class GameSimulator:
         """
         over = records(tables)["over"]
         going = np.flatnonzero(~over)
-        winners, starts = np.zeros(len(tables), np.int32), tables.take(going, axis=0)
+        winners, starts = np.zeros(len(tables), np.int32), tables.take(going, axis=0) if over.any() else tables
         if over.any():
             winners[over] = self.referee.judge(tables[over])[0]
         if len(going):
@@ -90,9 +91,13 @@ class GameSimulator:
             self._games_end = not halt[0]
 
     def _winners(self, starts: Array, stream: Array, halt: Array, watch: Watch | None) -> Array:
-        winners, tally = np.zeros(len(starts), np.int32), new_tally(len(self.lineup.seats), 1)
-        games = Games(len(starts), records(starts), winners, MAX_DRAWS, follows_lead=False)
-        if not self._play(games, stream, halt, tally, watch) and not halt[0]:
+        winners = np.zeros(len(starts), np.int32)
+        if self._needs_referee and not watch:
+            ended = play_in_lockstep(self.lineup, self._turns, starts, winners, stream, halt)
+        else:
+            games = Games(len(starts), records(starts), winners, MAX_DRAWS, follows_lead=False)
+            ended = self._play(games, stream, halt, new_tally(len(self.lineup.seats), 1), watch)
+        if not ended and not halt[0]:
             raise never_ends(self.referee.turn.words)
         return winners
 

@@ -28,13 +28,13 @@ class Batch(NamedTuple):
     halves: Array  # the same, 32 bits at a time
 
 
-def new_batch() -> Batch:
-    randoms = np.empty(BATCH // 2, np.uint64)
-    return Batch(np.empty(BATCH, np.int64), np.empty(BATCH, np.int64), randoms, randoms.view(np.uint32))
+def new_batch(size: int = BATCH) -> Batch:
+    randoms = np.empty((size + 1) // 2, np.uint64)
+    return Batch(np.empty(size, np.int64), np.empty(size, np.int64), randoms, randoms.view(np.uint32))
 
 
 @inlined
-def draws_of(turn: int) -> int:
+def draws_of(turn: Any) -> Any:
     return turn >> DRAWS_BIT
 
 

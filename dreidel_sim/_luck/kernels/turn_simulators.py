@@ -13,7 +13,7 @@ from ..turn.graph import NOT_ASKED, NOT_ONE, Graph
 from ..turn.solver import best_ways_on
 from .game_kernel import Turns
 from .strides import DRAWS_BIT, PLACE_BIT, Strides, tabulate
-from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of
+from .turn_kernel import KEPT_BITS, Batch, draws_of, place_of, play_turns
 
 CACHED_OUTCOMES = 400_000  # in all the rows of a game: about what stays in the processor's cache
 _MOST_OUTCOMES = 10_000_000
@@ -53,6 +53,17 @@ class ByStrides(_Layout):
         self._cuts.extend(strides.cuts)
         self._steps.extend(strides.steps)
         return first
+
+    def walk(self, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
+        """Play the batch's first `count` turns to their ends. False if one is endless, or the run is halted."""
+        with self._lineup.lock:
+            strides = self.laid_out().strides
+        return _stride_turns(strides, stream, batch, count, halt)
+
+
+@lean
+def _stride_turns(strides: Strides, stream: Array, batch: Batch, count: int, halt: Array) -> bool:
+    return play_turns(strides, stream, batch, count, halt)
 
 
 def _numbers(*names: str) -> np.dtype:
