@@ -102,6 +102,18 @@ def test_a_turn_with_words_and_tuples_in_its_fields(strategy):
     assert_three_ways_agree(zombies.turn(), strategy)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_strategy_is_asked_about_a_turn_that_a_list_also_offers_as_again(order):
+    @ds.push_your_luck(players=2, laps=1)
+    def coin(turn: Points, dice):
+        if turn.winnings == 4:
+            return ds.Bust()
+        picks = [ds.Again(Points(turn.winnings + 1)), Points(turn.winnings + 1)]
+        return picks[::order] if dice.roll(2) == 2 else ds.Bust()
+
+    assert banked(coin.turn(), "threshold:3") == pytest.approx(3 / 8)
+
+
 class Ring(NamedTuple):
     winnings: int = 0
     square: int = 0

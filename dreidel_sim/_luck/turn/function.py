@@ -255,8 +255,8 @@ class TurnFunction:
         if asked is not None and self.limit is not None and asked.winnings >= self.limit:
             return Offer((endings[0],), (), asked)
         if len(ways_on) > 1 and len(set(ways_on)) < len(ways_on):
-            first = {exact(position): position for position in reversed(ways_on)}
-            ways_on = [first[key] for key in dict.fromkeys(map(exact, ways_on))]
+            different = {exact(position): position for position in ways_on}
+            ways_on, asked = list(different.values()), None if asked is None else different[exact(asked)]
         offer = Offer(tuple(endings), tuple(ways_on), asked)
         if self.keeps_lists and len(items) > 1 and offer.is_choice:
             return Offer(*offer[:3], before, tuple(_picks(items, offer)))
