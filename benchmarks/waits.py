@@ -12,6 +12,8 @@ import dreidel_sim as ds
 PIG = f"ds.load({f'{EXAMPLES}/pig.py:pig'!r})"
 TWO_DICE_PIG, FARKLE = (f"ds.load({f'{TEST_GAMES}/next_games.py:{name}'!r})" for name in ("two_dice_pig", "farkle"))
 SIX = "ds.Dreidel(players=6, laps=3, refill='turn', order='leader-first'), 'wavering:8/6/3'"
+TEN = "ds.Dreidel(players=10, rounds=10), 'wavering:8/6/3'"
+HARSH = f"ds.load({f'{HERE}/games.py:harsh'!r})"
 TENSION = ["hopeless_rate", "settled_rate", "dead_ending_rate", "mindless_ratio"]
 DREIDEL_WARM_UP = "ds.solve(ds.Dreidel(players=2, ante=1), 'best-win')"
 
@@ -49,6 +51,9 @@ def turns() -> None:
         ("two-dice Pig to 100, both `best-win`", f"ds.solve({TWO_DICE_PIG}, 'best-win')"),
         ("Farkle to 2,000, both `best-win`", f"ds.solve({FARKLE}(target=2000, last_turn=False), 'best-win')"),
         ("the four metrics of tension, six dreidel players", f"ds.simulate({SIX}, n=10_000, metrics={TENSION!r})"),
+        ("the same, Farkle to 10,000", f"ds.simulate({FARKLE}, n=10_000, metrics={TENSION!r})"),
+        ("the same, Pig with an `after_turn`", f"ds.simulate({HARSH}, n=10_000, metrics={TENSION!r})"),
+        ("the same, ten dreidel players and ten rounds", f"ds.simulate({TEN}, n=10_000, metrics={TENSION!r})"),
         ("learning `sharp` for four dreidel players", "ds.simulate(ds.Dreidel(refill='turn', laps=4), 'sharp', n=1)"),
         ("learning `sharp` for Farkle to 10,000", f"ds.simulate({FARKLE}, ['sharp', 'best-ev'], n=1)"),
     ):

@@ -43,10 +43,11 @@ def row_shares(tables, word):
 
 
 @settings(max_examples=20)
-@given(random_turns, st.integers(1, 8), st.sampled_from([1, 150, 600, 100_000]))
-def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget):
+@given(random_turns, st.integers(1, 8), st.sampled_from([1, 150, 600, 100_000]), st.sampled_from([0, 50, 10**6]))
+def test_the_stride_rows_give_each_path_its_chance(turn, aim, budget, most_moves):
     play = turn.game(laps=1).turn().bind(f"wavering:{aim}").turn_play
-    tables, first_state = strides.tabulate(play, budget, np.arange(len(play.graph.endings)))
+    with patch.object(strides, "_MOST_MOVES", most_moves):
+        tables, first_state = strides.tabulate(play, budget, np.arange(len(play.graph.endings)))
     rows, ended, going = {}, defaultdict(float), {(first_state, 0): 1.0}
     while going:
         later = defaultdict(float)
@@ -101,6 +102,10 @@ class Refereed(GameSimulator):
     _needs_referee = True
 
 
+def ignore(_tables, _games):
+    """A game that is watched is played in lanes, and never in lockstep."""
+
+
 @settings(max_examples=150)
 @given(random_tables(most_players=6, most_rounds=4, table_rules=[None]), seeds, st.data())
 def test_the_lanes_play_the_same_games_as_the_referee(game, seed, data):
@@ -114,10 +119,24 @@ def test_the_lanes_play_the_same_games_as_the_referee(game, seed, data):
             assert simulator.simulate(stream_of(seed), 50, HALT, tally, follows_lead=True)
         starts = match.referee.opening.batch().repeat(4, axis=0)
         simulators[0].play_out(starts, stream_of(seed), HALT, lambda tables, _games: seen.append(tables))
-        winners = [each.play_out(np.concatenate(seen)[-50:], stream_of(seed), HALT).tolist() for each in simulators]
+        later = np.concatenate(seen)[-50:]
+        winners = [
+            each.play_out(later, stream_of(seed), HALT, watch).tolist()
+            for each, watch in zip(simulators, (None, ignore), strict=True)
+        ]
     for name, ours, theirs in zip(GameTally._fields, *tallies, strict=True):
         assert np.array_equal(ours, theirs), name
     assert winners[0] == winners[1]
+
+
+@settings(max_examples=30)
+@given(random_tables(most_players=5, most_rounds=4), seeds, st.data())
+def test_a_game_in_lockstep_goes_as_it_does_in_a_lane(game, seed, data):
+    simulator, start = Refereed(game.bind(data.draw(lineups(game))).lineup), game.referee.opening.batch()
+    streams = stream_of(seed), stream_of(seed)
+    for _ in range(3):
+        assert simulator.play_out(start, streams[0], HALT) == simulator.play_out(start, streams[1], HALT, ignore)
+    assert np.array_equal(*streams)
 
 
 @settings(max_examples=30)

@@ -15,8 +15,13 @@ from support import run
 import dreidel_sim as ds
 from dreidel_sim._api.games import find_game
 from dreidel_sim._core.measure import estimate_apart
+from dreidel_sim._core.playouts import shares_of
+from dreidel_sim._core.streams import new_stream
 from dreidel_sim._core.tension import DEAD_ENDING_RATE, TENSION_METRICS, settled_by_stage
 from dreidel_sim._luck import chances
+from dreidel_sim._luck.kernels.games import GameSimulator
+from dreidel_sim._luck.kernels.lockstep import play_in_lockstep
+from dreidel_sim._luck.kernels.turn_simulators import turn_simulator
 from dreidel_sim._luck.mindless import MINDLESS_RATIO
 from dreidel_sim._luck.turn.function import Ending
 
@@ -95,6 +100,20 @@ def test_any_game_simulates_to_what_it_solves(data):
     simulated = ds.simulate(game, strategies, metrics=TENSION, n=1000, seed=1)
     for name in TENSION:
         assert abs(simulated.estimate(name).value - exact.estimate(name).value) <= 3 * simulated.estimate(name).stderr
+
+
+@settings(max_examples=12)
+@given(st.data())
+def test_games_that_meet_at_a_table_in_lockstep_each_keep_their_own_winner(data):
+    game = data.draw(random_tables())
+    lineup, seen = game.bind(data.draw(lineups(game))).lineup, []
+    simulator, stream, halt = GameSimulator(lineup), new_stream(np.random.SeedSequence(1)), np.zeros(1, np.int64)
+    simulator.play_out(game.referee.opening.batch().repeat(3, axis=0), stream, halt, lambda now, _: seen.append(now))
+    tables, repeats = np.concatenate(seen)[:12], 2000
+    starts, winners = np.tile(tables, (repeats, 1)), np.zeros(repeats * len(tables), np.int32)
+    assert play_in_lockstep(lineup, turn_simulator(lineup), starts, winners, stream, halt)
+    played = shares_of(winners, game.seats).reshape(repeats, len(tables), -1).mean(axis=0)
+    assert played == pytest.approx(chances.chances_at(lineup, tables, seed=1).values, abs=0.05)
 
 
 def test_drawing_lots_is_no_turn():

@@ -24,7 +24,8 @@ PLACE_BIT, GOING_BIT, DRAWS_BIT = 6, 30, 31
 PLACE_MASK = (1 << (GOING_BIT - PLACE_BIT)) - 1
 MAX_CELLS = PLACE_MASK + 1
 STRIDES = (12, 6, 3, 1)  # the draws in one look-up, in the order in which they are tried
-_MOVES_AN_OUTCOME = 40  # of the budget. A longer stride that takes more work than this to tabulate is given up
+# Once tabulating has followed so many moves, the remaining rows take one draw each. They are the least visited.
+_MOST_MOVES = 1_000_000
 
 
 class Strides(NamedTuple):
@@ -44,16 +45,17 @@ class _Rows(NamedTuple):
 
 
 @lean
-def _list_outcomes(turn: TurnArrays, weights: Array, stride: int, rows: _Rows, mass: Array, held: Array) -> int:
+def _list_outcomes(
+    turn: TurnArrays, weights: Array, stride: int, most_moves: int, rows: _Rows, mass: Array, held: Array
+) -> int:
     """Returns the count of rows, or 0 if they are past the budget. `held[side]` lists the nodes with `mass[side]`."""
     chain = turn.chain
     row, row_count, outcome, moves_followed = 0, 1, 0, 0
     while row < row_count:
-        if stride > 1 and moves_followed > _MOVES_AN_OUTCOME * len(rows.nodes):
-            return 0
         held[0, 0], mass[0, rows.row_nodes[row]], count = rows.row_nodes[row], 1, 1
         for draws in range(stride + 1):
             side, later_count = draws % 2, 0
+            is_last = draws == stride or (draws > 0 and moves_followed > most_moves)
             for choosing in (True, False):  # a choice takes no draw, so its mass moves on first
                 into = side if choosing else 1 - side
                 for index in range(count):
@@ -61,7 +63,7 @@ def _list_outcomes(turn: TurnArrays, weights: Array, stride: int, rows: _Rows, m
                     if (turn.choice_of[node] != NOT_ONE) != choosing:
                         continue
                     here, mass[side, node] = mass[side, node], 0
-                    if not choosing and (draws == stride or turn.ending_of[node] != NOT_ONE):
+                    if not choosing and (is_last or turn.ending_of[node] != NOT_ONE):
                         if outcome == len(rows.nodes):
                             return 0
                         rows.nodes[outcome], rows.draws[outcome], rows.chances[outcome] = node, draws, here
@@ -128,7 +130,7 @@ def _list_rows(play: Play, weights: Array, stride: int, room: int) -> tuple[_Row
     row_nodes, first = np.zeros((2, nodes + 1), np.int32)
     rows = _Rows(row_nodes, row_of, first, np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room))
     mass, held = np.zeros((2, nodes)), np.empty((2, nodes), np.int32)
-    return rows, _list_outcomes(play.graph.arrays, weights, stride, rows, mass, held)
+    return rows, _list_outcomes(play.graph.arrays, weights, stride, _MOST_MOVES, rows, mass, held)
 
 
 def tabulate(play: Play, budget: int, places: Array, first_cell: int = 0) -> tuple[Strides, int]:

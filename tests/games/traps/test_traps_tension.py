@@ -64,3 +64,8 @@ def test_it_simulates_to_what_it_solves(game):
 def test_too_many_chances_are_refused_with_a_way_out():
     with pytest.raises(ds.InputError, match=r"(?s)too large to solve.*simulate.*dead_ending_rate"):
         ds.solve(ds.Traps(die=1000), metrics="dead_ending_rate")
+
+
+def test_a_full_table_whose_last_chances_crowd_the_bound_is_known_within_two_points():
+    result = ds.simulate(ds.Traps(players=8), metrics="dead_ending_rate", n=10_000, seed=1)
+    assert result.estimate("dead_ending_rate").margin <= 0.02
