@@ -25,7 +25,7 @@ from .rules import MAX_QUEUE, MAX_SCORE, NOBODY, TABLE_WIDTH, Rules, records
 from .table_view import Table, TurnResult
 
 _CHECKED_QUESTIONS = 5000  # the first of them are asked twice even in a simulation
-_MOST_REMEMBERED = 500_000
+_MOST_REMEMBERED = 2_000_000  # about 400 MB
 
 
 class _WrongTable(Exception):
@@ -62,7 +62,7 @@ class AfterTurn:
 
     def _forget_answers(self) -> None:
         self._questions = Numbering([*self._columns, TABLE_WIDTH, TABLE_WIDTH + 1])
-        self._changes = GrowingArray(np.uint64, TABLE_WIDTH)  # [question]: the bits of the table that it flips
+        self._changes = GrowingArray(np.uint64, len(self._columns))  # [question]: the bits of those that it flips
 
     def apply(self, tables: Array, endings: Array, checked: bool) -> None:
         """Change the tables at which a turn has just been banked. `checked` asks every new question twice."""
@@ -83,9 +83,12 @@ class AfterTurn:
             numbers = self._questions.add(self._as_questions(tables, endings))
             new = first_of_each(numbers, len(self._changes))
             if len(new):
-                self._changes.extend(tables[new] ^ self._ask(tables[new], endings[new], checked))
+                changes = tables[new] ^ self._ask(tables[new], endings[new], checked)
+                self._changes.extend(changes[:, self._columns])
             if len(self.reads) == reads_before:
-                return self._changes.array.take(numbers, axis=0)
+                changes = np.zeros_like(tables)
+                changes[:, self._columns] = self._changes.array.take(numbers, axis=0)
+                return changes
             self._forget_answers()
 
     def _as_questions(self, tables: Array, endings: Array) -> Array:
