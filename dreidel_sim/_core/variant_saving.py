@@ -39,11 +39,20 @@ def check_destination(path: PathLike, game: Game, folder: Path = Path()) -> Path
 
 
 def save_variant(path: PathLike, title: str, game: Game, played: Played, folder: Path = Path()) -> None:
-    """Save a variant of `game` that gives each table the rules played there. `folder` is where `game` was named.
-
-    If `game` is itself a variant, the new file stands alone. It takes over each of the old one's cases that still fits.
-    """
     path = Path(path).expanduser()
+    text, left_out = variant_text(path, title, game, played, folder)
+    hand_over(path, text.encode())
+    note(f"wrote {path}")
+    if left_out:
+        note(f"{path} leaves out the old {listing(left_out)}, which would not go with its new rules.")
+
+
+def variant_text(path: Path, title: str, game: Game, played: Played, folder: Path = Path()) -> tuple[str, list[str]]:
+    """A variant of `game` that gives each table the rules played there. `folder` is where `game` was named.
+
+    If `game` is itself a variant, the new file stands alone. It takes over each of the old one's cases that still fits,
+    and the headings of the others are returned with the text.
+    """
     root, given, old_cases = flattened(game)
     name, original = _as_named(root, path, folder)
     given = root.rules | given
@@ -68,10 +77,7 @@ def save_variant(path: PathLike, title: str, game: Game, played: Played, folder:
             text = with_case
         else:
             left_out.append(case.heading)
-    hand_over(path, text.encode())
-    note(f"wrote {path}")
-    if left_out:
-        note(f"{path} leaves out the old {listing(left_out)}, which would not go with its new rules.")
+    return text, left_out
 
 
 def _changed(given: Rules, cases: Sequence[Case], played: Played) -> set[str]:

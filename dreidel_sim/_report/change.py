@@ -1,11 +1,15 @@
 """What should change? The change that holds for every kind of player, or else the best trade-offs."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._core.metrics import SEAT_GAP
 from .._core.requests import MINUTES
-from .._output.page import Bullets, Code, Folded, Remark, Table
+from .._core.variant_saving import variant_text
+from .._output.errors import InputError
+from .._output.page import Block, Bullets, Code, Folded, Remark, Table
 from .._output.tables import csv_bytes
 from .._output.words import listing
 from .._studies.grid import as_typed
@@ -17,6 +21,7 @@ from .facts import Fact, highest, lowest
 from .words import in_points, number, percent
 
 CHANGE_TITLE = "What should change?"
+_CHANGED = Path("changed.toml")
 
 
 class _Words(NamedTuple):
@@ -71,8 +76,7 @@ def _tell(found: Findings) -> Parts:
     if len(found.now.games) == 1:
         yield Remark(f"This game is slow to simulate, so changes were tried only with {_tables(found)}.")
     if drafts:
-        commands = [Code(_command(draft.figures[found.fair][found.own_table])) for draft in found.best]
-        yield Folded("To report on a changed game", commands)
+        yield Folded("To try a change", [block for each in drafts.items() for block in _to_try(found, *each)])
 
 
 def _no_need(found: Findings) -> Recommendation:
@@ -90,8 +94,8 @@ def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
         return Recommendation("None found", f"No change that we tried clearly helps. As played, {listing(faults)}.")
     offers = [(f"{name}: " if len(drafts) > 1 else "") + _offer(found, draft) for name, draft in drafts.items()]
     if found.best[0].losses:
-        text = "No change that we tried is fair for all these players and keeps the tension and the skill."
-        return Recommendation("A trade-off", f"{text} The nearest:", [Bullets(offers)])
+        text = "Each change that helps also gives something up. The best that we tried:"
+        return Recommendation("A trade-off", text, [Bullets(offers)])
     word, text = "Recommended", offers.pop(0)
     if found.untried:
         word, text = "Helps", f"{text} We could not try it with {_untried(found)}."
@@ -213,5 +217,12 @@ def _csv(columns: dict[str, Draft]) -> bytes:
     return csv_bytes(rows)
 
 
-def _command(own: Fact) -> str:
-    return own.run.game.command("report", as_typed(own.run.strategies))
+def _to_try(found: Findings, name: str, draft: Draft) -> list[Block]:
+    """A command cannot give each size of table its own rules, but a variant file can."""
+    run, game = draft.figures[found.fair][found.own_table].run, found.now.games[found.own_table]
+    if draft.varied(found.now):
+        played = [({"players": size}, each.rules) for size, each in draft.games.items()]
+        with suppress(InputError):  # a game that is in no file of its own can have no variant file
+            text, _ = variant_text(_CHANGED, f"{game.title}, changed", game, played)
+            return [f"{name}: save this as {_CHANGED}, in the folder that you work in, and report on that.", Code(text)]
+    return [f"{name}:", Code(run.game.command("report", as_typed(run.strategies)))]

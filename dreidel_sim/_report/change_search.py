@@ -99,8 +99,7 @@ class _ChangeSearch:
         return offers[:2] if len(offers) > 2 and any(other < lost[2] for other in lost) else offers
 
     def _rank(self, draft: Draft) -> tuple[float, ...]:
-        changed = draft.changed(self.now)
-        varied = [name for name in changed if len({game.rules[name] for game in draft.games.values()}) > 1]
+        changed, varied = draft.changed(self.now), draft.varied(self.now)
         return len(draft.losses), len(draft.faults), len(changed), len(varied), draft.worst(self.fair).value
 
     def _best_of_each_kind(self) -> list[Draft]:

@@ -127,6 +127,10 @@ class Draft:
         pairs = [(game.rules, other.games[size].rules) for size, game in self.games.items()]
         return [name for name in pairs[0][0] if any(ours[name] != theirs[name] for ours, theirs in pairs)]
 
+    def varied(self, other: "Draft") -> list[str]:
+        """The changed rules that are not the same at every table."""
+        return [name for name in self.changed(other) if len({game.rules[name] for game in self.games.values()}) > 1]
+
     @property
     def faults(self) -> list[Criterion]:
         """The bounds that it clearly breaks at some table."""

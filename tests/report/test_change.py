@@ -5,8 +5,8 @@ from typing import NamedTuple
 import pytest
 
 import dreidel_sim as ds
-from dreidel_sim._report.change import _tell
-from dreidel_sim._report.change_search import find_change
+from dreidel_sim._report.change import _tell, _to_try
+from dreidel_sim._report.change_search import Findings, find_change
 from dreidel_sim._report.chapter import Answer
 from dreidel_sim._report.drafts import WORSE, Draft, Players, criteria_for
 from dreidel_sim._report.runs import Runs
@@ -64,6 +64,20 @@ def test_a_fair_change_that_deadens_the_ending_does_not_hold(two_players):
     before, after = (exact(game, PEOPLE, "dead_ending_rate") for game in (two_players.game, draft.games[2]))
     assert after > before + 2 * WORSE
     assert [loss.criterion.metric for loss in draft.losses] == ["dead_ending_rate"]
+
+
+def test_a_change_with_a_head_start_for_each_table_comes_as_a_file_that_gives_them_all(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    runs = runs_of(ds.Dreidel(players=3, pot=8, refill="turn", target=12))
+    now = Draft(runs, {size: runs.with_players(size) for size in (2, 3)})
+    games = {size: now.games[size].with_rules(head_start=start) for size, start in ((2, "0/2"), (3, "0/1/2"))}
+    draft, criteria = Draft(runs, games, now), criteria_for(runs, [])
+    draft.measure(criteria[0], [3])
+    instruction, file = _to_try(Findings(criteria, [], 3, now, True, [draft]), "A", draft)
+    assert "save this as changed.toml" in instruction
+    (tmp_path / "changed.toml").write_text(file.text)
+    assert ds.load("changed.toml").rules == games[3].rules
+    assert ds.load("changed.toml").with_rules(players=2).rules == games[2].rules
 
 
 @pytest.fixture(scope="module")

@@ -80,7 +80,7 @@ class Dreidel(_Shared, TableOptions, TableGame):
 
     name = role_name = "dreidel"
     title = "Dreidel-to-Go"
-    about = "Players take turns to spin for the pot, and bank or bust. A round ends when the pot is empty."
+    about = "Players take turns to spin for the pot, and bank or bust."
     assumptions = (_FORCED_BANK, "The highest score wins, and tied players share the win equally.")
 
     def _check(self) -> None:

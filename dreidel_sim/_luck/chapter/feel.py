@@ -48,12 +48,15 @@ def _judge_busts(result: Measurement) -> Judgement:
 
 def _judge_left_out(found: Feel) -> Judgement:
     empty = average(by_seat(found.as_played, "shutout_rate"))
+    bank_nothing = f"{percent(empty)} of players bank nothing all game"
     if found.hopeless is None:
-        return Judgement(_EMPTY_HANDED, empty, f"{percent(empty)} of players bank nothing all game.")
-    text = f"{percent(found.hopeless, 0)} of turns fall to a player with next to no chance"
-    if empty.value >= _WORTH_SAYING:
-        text += f", and {percent(empty)} of players bank nothing all game"
-    judgements = Judgement(HOPELESS, found.hopeless, f"{text}."), Judgement(_EMPTY_HANDED, empty, f"{text}.")
+        return Judgement(_EMPTY_HANDED, empty, f"{bank_nothing}.")
+    no_chance = f"{percent(found.hopeless, 0)} of turns fall to a player with next to no chance"
+    also = f", and {bank_nothing}" if empty.value >= _WORTH_SAYING else ""
+    judgements = (  # each begins with the figure that earns its word
+        Judgement(HOPELESS, found.hopeless, f"{no_chance}{also}."),
+        Judgement(_EMPTY_HANDED, empty, f"{bank_nothing}, and {no_chance}."),
+    )
     return max(judgements, key=Judgement.harshness)
 
 
