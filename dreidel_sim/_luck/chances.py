@@ -77,7 +77,7 @@ class TableTension(Tension):
         _chance_to_end(graph.chain, weights, graph.seats == OVER, ending)
         turns = graph.turns()
         counts = count_turns(_solve_chances(self._lineup, graph, weights)[turns], graph.seats[turns], ending[turns])
-        return Counts(*self._solver.visits[turns] @ counts)
+        return Counts(*(self._solver.visits[turns] @ counts).tolist())
 
 
 class Chances(NamedTuple):

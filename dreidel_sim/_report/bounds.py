@@ -50,10 +50,13 @@ class Judgement(NamedTuple):
     text: str
 
     def line(self, section: Sequence[str] = ()) -> Line:
-        if not self.scale.can_call(self.figure):
+        mildest, harshest = self.harshness()
+        first, *others = grades = self.scale.grades[mildest : harshest + 1]
+        if not others:
+            return Line(self.scale.topic, first.word, self.text, first.tone, section)
+        if any(grade.tone not in ("warn", "bad") for grade in grades):
             return Line(self.scale.topic, "Too close to call", self.text, section=section)
-        grade = self.scale.grade(self.figure.low)
-        return Line(self.scale.topic, grade.word, self.text, grade.tone, section)
+        return Line(self.scale.topic, f"{first.word}, or worse", self.text, first.tone, section)
 
     def harshness(self) -> list[int]:
         """For choosing between two judgements on one line, whose words run from good to bad."""
@@ -62,7 +65,10 @@ class Judgement(NamedTuple):
 
 def bounds_table(scales: Iterable[Scale]) -> list[Block]:
     rows = [(scale.topic, capital(scale.measure), scale.bounds()) for scale in dict.fromkeys(scales)]
-    note = "The bounds are our rule of thumb. A figure whose interval crosses one is “Too close to call”."
+    note = (
+        "The bounds are our rule of thumb. "
+        "A figure whose interval crosses one is “Too close to call”, or has “or worse” after its word."
+    )
     return [note, Folded("The bounds", [Table(("Line", "Figure", "Word"), rows)])]
 
 

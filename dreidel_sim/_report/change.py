@@ -72,7 +72,7 @@ def _tell(found: Findings) -> Parts:
         yield Folded("The figures", [figures, _method(found)])
     yield Attachment("_fixes.csv", _csv(columns))
     if found.untried:
-        yield Remark(f"We could not try {_untried(found)}: they take too long to work out here, or never end the game.")
+        yield Remark(f"No change was tried with {_untried(found)}: it would take too long here, or never end.")
     if len(found.now.games) == 1:
         yield Remark(f"This game is slow to simulate, so changes were tried only with {_tables(found)}.")
     if drafts:
@@ -94,12 +94,22 @@ def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
         return Recommendation("None found", f"No change that we tried clearly helps. As played, {listing(faults)}.")
     offers = [(f"{name}: " if len(drafts) > 1 else "") + _offer(found, draft) for name, draft in drafts.items()]
     if found.best[0].losses:
-        text = "Each change that helps also gives something up. The best that we tried:"
+        text = f"{_unseen(found)}Each change that helps also gives something up. The best that we tried:"
         return Recommendation("A trade-off", text, [Bullets(offers)])
-    word, text = "Recommended", offers.pop(0)
+    word, text = "Recommended", _unseen(found) + offers.pop(0)
     if found.untried:
         word, text = "Helps", f"{text} We could not try it with {_untried(found)}."
     return Recommendation(word, f"{text} Or, at a price:" if offers else text, [Bullets(offers)] if offers else [])
+
+
+def _unseen(found: Findings) -> str:
+    """The faults that the rest of the verdict does not show, since they are at other tables or among other players."""
+    faults = [fault for fault in _remaining(found.now) if fault.criterion != found.length]
+    worst = {fault.criterion.metric: fault for fault in sorted(faults, key=lambda fault: fault.after.value)}
+    for criterion, figures in found.now.figures.items():
+        if not criterion.players and criterion.bound.excess(figures[found.own_table].estimate).low > 0:
+            worst.pop(criterion.metric, None)
+    return f"As played, {'; and '.join(_state(found, fault) for fault in worst.values())}. " if worst else ""
 
 
 def _offer(found: Findings, draft: Draft) -> str:
@@ -119,10 +129,7 @@ def _gain(found: Findings, draft: Draft, criterion: Criterion) -> str:
         return _WORDS[criterion.metric].gain
     gaps = [each for each in found.criteria if each.metric == SEAT_GAP.name]
     still_uneven = any(loss.criterion in gaps for loss in draft.losses)
-    text = "narrows the gap between the seats" if still_uneven else _WORDS[criterion.metric].gain
-    at_own_table = [(each, found.now.figures[each][found.own_table]) for each in gaps]
-    is_fair_here = all(each.bound.excess(figure.estimate).low == 0 for each, figure in at_own_table)
-    return f"{text} at other sizes of table" if is_fair_here else text
+    return "narrows the gap between the seats" if still_uneven else _WORDS[criterion.metric].gain
 
 
 def _remaining(draft: Draft) -> list[Shift]:
@@ -155,6 +162,9 @@ def _state(found: Findings, shift: Shift) -> str:
         text = f"with {size} {criterion.players.words + ' ' if criterion.players else ''}players {text}"
     if before:
         return f"{text}, up from {_figure(criterion, before)}"
+    as_played = found.now.figures[criterion].get(size)
+    if criterion.metric == SEAT_GAP.name and as_played and as_played.exceeds(figure):
+        text += f", down from {_figure(criterion, as_played)}"
     return text if criterion.bound.excess(figure.estimate).low else f"{text}, which is too near our bound to call"
 
 

@@ -73,11 +73,11 @@ class _ChangeSearch:
         self.fair, self.length = self.criteria[:2]
 
     def needs_a_change(self) -> bool:
+        """A game that passes its first checks must also pass all those that a change would."""
         if self.now.faults in ([], [self.length]):
             for criterion in self.criteria:
-                if criterion.is_costly:
-                    with suppress(InputError):
-                        self.now.measure(criterion, self.now.games)
+                with suppress(InputError):
+                    self.now.measure(criterion, self._all_tables(criterion))
         return self.now.faults not in ([], [self.length])
 
     def best(self) -> list[Draft]:
@@ -147,6 +147,10 @@ class _ChangeSearch:
     def _first_tables(self, criterion: Criterion) -> list[int]:
         return [self._own] if criterion.is_relative or criterion.is_costly else list(self.now.games)
 
+    def _all_tables(self, criterion: Criterion) -> list[int]:
+        """Tension and skill change smoothly with the size of the table. Fairness does not."""
+        return self._extremes if criterion.is_relative else list(self.now.games)
+
     def _check_the_seats(self, draft: Draft) -> None:
         draft.measure(self.fair, [self._own])
         for criterion in self.criteria:
@@ -160,15 +164,17 @@ class _ChangeSearch:
         for criterion in self.criteria:
             if criterion.is_relative:
                 draft.measure(criterion, [self._own])
+        for fault in sorted(self.now.faults, key=lambda each: each.is_costly):  # its one gain may be at another table
+            if not draft.gains:
+                draft.measure(fault, [self.now.worst_table(fault)])
 
     def _check_as_a_finalist(self, draft: Draft) -> None:
         for criterion in self.criteria:
             draft.measure(criterion, self._first_tables(criterion))
 
     def _check_in_full(self, draft: Draft) -> None:
-        """Tension and skill change smoothly with the size of the table. Fairness does not."""
         for criterion in sorted(self.criteria, key=lambda each: each.is_costly):
-            for size in self._extremes if criterion.is_relative else draft.games:
+            for size in self._all_tables(criterion):
                 if not draft.losses:
                     draft.measure(criterion, [size])
 

@@ -122,6 +122,9 @@ class Draft:
     def worst(self, criterion: Criterion) -> Fact:
         return min(self.figures[criterion].values(), key=lambda each: round(criterion.bound.slack(each.value), 9))
 
+    def worst_table(self, criterion: Criterion) -> int:
+        return self.worst(criterion).run.game.seats
+
     def changed(self, other: "Draft") -> list[str]:
         """The rules in which the two differ at any table."""
         pairs = [(game.rules, other.games[size].rules) for size, game in self.games.items()]

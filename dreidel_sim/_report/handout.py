@@ -99,7 +99,7 @@ def _why(found: Reason, game: Game) -> str:
         )
         needed, subject = f"It goes together with {others}. ", "them"
     if not found.effects:
-        return f"{needed}The figures give no reason: the main ones are much the same without {subject}."
+        return f"{needed}The figures give no reason: the main ones are no worse without {subject}."
     effects = []
     for metric, players, pair in found.effects:
         table = "" if players is None else f" with {players} players"
@@ -159,7 +159,8 @@ def _figures(every: Sequence[Shift], leading: Sequence[Shift], after: Runs[Any])
     if not every:
         return [Remark("These two games have no figure in common."), *omissions]
     blocks: list[Block] = [*map(_table, leading), *omissions]
-    others = [_table(shift) for shift in every if shift not in leading]
+    happen = [shift for shift in every if any(each.value for pair in shift.pairs.values() for each in pair)]
+    others = [_table(shift) for shift in happen if shift not in leading]
     if others:
         blocks.append(Folded("The other figures that both games have", others))
     if any(shift.metric.derivation for shift in every):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from .._core.card import without
 from .._core.game import Game
-from .._core.metrics import Metric
+from .._core.metrics import SEAT_GAP, Metric
 from .._core.strategies import assign
 from .._core.tension import DEAD_ENDING_RATE
 from .._output.errors import InputError
@@ -19,6 +19,7 @@ from .runs import Runs
 _CLEAR_POINTS = 0.01  # a share must move by this much to be a reason
 _CLEAR_RATIO = 0.05  # and an amount by this much of its larger value
 _MOST_EFFECTS = 2
+_BETTER_LOW = (SEAT_GAP.name, DEAD_ENDING_RATE.name, "bust_rate", "shutout_rate")
 
 
 class Effect(NamedTuple):
@@ -94,9 +95,9 @@ def _effects(undone: Game, after: Runs[Any], metrics: Collection[str]) -> list[E
 
 
 def _size(effect: Effect) -> float:
-    """How far the figure surely moves, as a multiple of the least that counts."""
+    """How far the figure surely moves, as a multiple of the least that counts. A move for the worse is no reason."""
     before, after = effect.pair
     moved = after.less(before).distance_from(0).estimate.low
-    if not round(moved, 9):
+    if not round(moved, 9) or (effect.metric.name in _BETTER_LOW and after.value > before.value):
         return 0
     return moved / (_CLEAR_POINTS if effect.metric.share else _CLEAR_RATIO * max(abs(before.value), abs(after.value)))

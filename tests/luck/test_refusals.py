@@ -11,6 +11,7 @@ import pytest
 from luck.random_games import Grab, Points, gather, grab
 
 import dreidel_sim as ds
+from dreidel_sim._core.streams import new_stream
 from dreidel_sim._luck.kernels.turn_simulators import ByDraws
 
 
@@ -226,13 +227,33 @@ def test_after_turn_may_answer_in_any_whole_numbers():
     ids=["never banks", "never scores", "seldom scores", "after_turn never ends it"],
 )
 def test_an_endless_game_stops_the_run(game, strategy, monkeypatch):
-    monkeypatch.setattr("dreidel_sim._luck.kernels.games.IDLE_TURNS", 2000)
+    monkeypatch.setattr("dreidel_sim._luck.kernels.headway.IDLE_TURNS", 2000)
     with pytest.raises(ds.InputError, match="endless in practice"):
         ds.simulate(game, strategy, n=1000, seed=1)
 
 
+class Life(NamedTuple):
+    winnings: int = 0
+    alive: bool = True
+
+
+@ds.push_your_luck(players=2, target=1, player_keeps=("alive",), after_turn=lambda table, result: table)
+def seldom_stuck(turn: Life, dice):
+    """One game in a hundred has nobody left who can score."""
+    return ds.Bank(1) if turn.alive and dice.roll(10) > 1 else ds.Bust(alive=False)
+
+
+def test_a_game_that_is_seldom_stuck_is_stopped_long_before_a_million_draws(monkeypatch):
+    monkeypatch.setattr("dreidel_sim._luck.kernels.headway.IDLE_TURNS", 500)
+    with pytest.raises(ds.InputError, match="without a round ending"):
+        ds.simulate(seldom_stuck, n=1000, seed=1)
+    with pytest.raises(ds.InputError, match="without a round ending"):
+        simulator, starts = seldom_stuck.bind().simulator, seldom_stuck.referee.opening.batch().repeat(1000, axis=0)
+        simulator.play_out(starts, new_stream(np.random.SeedSequence(1)), np.zeros(1, np.int64))
+
+
 def test_a_game_that_makes_no_headway_is_stopped_on_every_path(monkeypatch):
-    for module in ("replay", "kernels.games"):
+    for module in ("replay", "kernels.headway"):
         monkeypatch.setattr(f"dreidel_sim._luck.{module}.IDLE_TURNS", 500)
     scoreless = game_of(lambda t, d: ds.Bust(), laps=None, target=20)
     with pytest.raises(ds.InputError, match="endless in practice"):

@@ -53,6 +53,12 @@ def test_skill_says_when_the_stop_card_loses_to_never_banking():
     assert "does not win the most games" not in line(ds.Dreidel(players=2), "Does skill matter?")
 
 
+def test_skill_says_when_ordinary_players_do_worse_than_mindless_ones():
+    race = ds.Dreidel(players=3, pot=24, refill="turn", order="snake", target=35)
+    assert "would win more by not thinking" in line(race, "Does skill matter?")
+    assert "would win more by not thinking" not in line(charmed, "Does skill matter?")
+
+
 def test_other_pots_are_named_only_where_the_card_has_them():
     assert "other pots" in line(ds.Dreidel(players=2), "When should I stop?")
     assert "other pots" not in line(ds.Dreidel(players=2, refill="turn", laps=3), "When should I stop?")

@@ -80,6 +80,13 @@ def test_a_change_with_a_head_start_for_each_table_comes_as_a_file_that_gives_th
     assert ds.load("changed.toml").with_rules(players=2).rules == games[2].rules
 
 
+def test_a_game_that_is_mindless_only_at_another_table_is_not_called_sound():
+    game = ds.Dreidel(players=2, pot=20, refill="turn", order="snake", target=40)
+    assert exact(game, PEOPLE, "mindless_ratio") < 0.9 < exact(game.with_rules(players=3), PEOPLE, "mindless_ratio")
+    recommendation = Answer().add(_tell(find_change(runs_of(game), [])), "race").recommendation
+    assert recommendation.word != "None needed" and "with 3 players a mindless player wins" in recommendation.text
+
+
 @pytest.fixture(scope="module")
 def found():
     return find_change(runs_of(pig), [CHASING, SHARP])

@@ -97,6 +97,7 @@ def test_the_patterns_of_a_secret():
         (Estimate.exact(0.031), "Slightly unfair"),
         (Estimate(0.2, 0.01, 0.18, 0.22), "Unfair"),
         (Estimate(0.02, 0.01, 0, 0.04), "Too close to call"),
+        (Estimate(0.1, 0.01, 0.08, 0.12), "Slightly unfair, or worse"),
     ],
 )
 def test_a_word_is_given_only_if_the_whole_interval_earns_it(estimate, word):

@@ -70,4 +70,4 @@ def solve_counts(game: TrapsRules) -> Counts:
             advance(1)
     # The first roll sets the trip, with no trap yet.
     first: Array = lower_trips[moved[Effect.TRIP][:1]] / game.die
-    return Counts(*(first[:, players:] + count_turns(first[:, :players], movers[:1], np.zeros(1)))[0])
+    return Counts(*(first[:, players:] + count_turns(first[:, :players], movers[:1], np.zeros(1)))[0].tolist())

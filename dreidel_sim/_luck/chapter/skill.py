@@ -21,8 +21,9 @@ from ..mindless import MINDLESS
 from .amounts import offers_banking, sound_player
 
 _SHARP = "sharp:quick"
-_CLEARLY_BETTER = 1.03
-_HABITS = dict(zip(MINDLESS, ("never banks", "banks at once"), strict=True))
+_CLEARLY_BETTER, _FAR_BETTER = 1.03, 1.1
+_EXPERTS_BOUND = 0.8
+_HABITS = dict(zip(MINDLESS, ("banks only when forced", "banks at once"), strict=True))
 _LITTLE = Grade("Counts little", "bad")
 _AGAINST_EVEN = Scale(
     "Skill",
@@ -34,7 +35,7 @@ _AGAINST_SHARP = Scale(
     "Skill",
     "where that counts little, a mindless player's wins against a sharp one's",
     "%",
-    (Grade("Only for experts", "warn", 0.8), _LITTLE),
+    (Grade("Only for experts", "warn", _EXPERTS_BOUND), _LITTLE),
 )
 
 
@@ -57,6 +58,13 @@ def _in_each_seat(runs: Runs[TableGameRules], newcomers: Sequence[StrategyLike])
     return average(shares)
 
 
+def _needs_the_full_lesson(sharp: Fact, mindless: dict[str, Fact], seats: int) -> bool:
+    """Whether the quick one gained next to nothing, or would have the verdict say that skill counts little."""
+    best = max((each.value for each in mindless.values()), default=0)
+    counts_little = _AGAINST_EVEN.grade(best * seats) == _LITTLE and best > _EXPERTS_BOUND * sharp.value
+    return counts_little or sharp.value < _CLEARLY_BETTER * max(1 / seats, best)
+
+
 def _measure(runs: Runs[TableGameRules]) -> Skill | None:
     """None for a game with no choices."""
     game, mindless, sharp, sharp_gap = runs.game, {}, None, None
@@ -68,9 +76,8 @@ def _measure(runs: Runs[TableGameRules]) -> Skill | None:
     if not game.has_large_turn:  # a sharp player needs a plan for each score, and each is then slow
         with runs.attempt("a sharp player"):
             sharp = _in_each_seat(runs, [_SHARP] * game.seats)
-            to_beat = max([1 / game.seats, *(each.value for each in mindless.values())])
-            if sharp.value < _CLEARLY_BETTER * to_beat and runs.is_compiled and runs.effort >= 1:
-                sharp = _in_each_seat(runs, ["sharp"] * game.seats)  # the quick lesson may have been too short
+            if _needs_the_full_lesson(sharp, mindless, game.seats) and runs.is_compiled and runs.effort >= 1:
+                sharp = _in_each_seat(runs, ["sharp"] * game.seats)
             sharp_gap = fact(runs.measure(game, _SHARP, among=4), "seat_gap")
     return Skill(game, mindless, _in_each_seat(runs, runs.strategies), sharp, sharp_gap)
 
@@ -100,6 +107,8 @@ def _summary(found: Skill) -> str:
     text = f"Among sound players, {listing(clauses)}. An even share is {1 / found.game.seats:.0%}."
     if any(each.low > _CLEARLY_BETTER / found.game.seats for each in found.mindless.values()):
         text += " So the advice under Stop earns the most in a turn, but does not win the most games."
+    elif any(each.low > _FAR_BETTER * found.ordinary.high for each in found.mindless.values()):
+        text += " So thinking pays only if it is done well: the ordinary player would win more by not thinking."
     return text
 
 
@@ -113,7 +122,8 @@ def _tell(found: Skill | None) -> Parts:
     sound = "plays each turn for the most that it can earn" if game.can_be_explored else "banks at the best amount"
     text = f"A sound player {sound}, and an ordinary one is named at the top of the verdict. "
     if found.sharp:
-        yield f"{text}A sharp one watches the scores and plays for the win: it is strong, but not proven best."
+        label = next(each for each in found.sharp.run.strategies if each.startswith("sharp"))
+        yield f"{text}A sharp one ({label}) plays for the win: it is strong, but not proven best."
     else:
         yield f"{text}No sharp player, who would play for the win, could be worked out quickly."
     if found.mindless and game.can_be_explored and game.first_graph.has_picks:

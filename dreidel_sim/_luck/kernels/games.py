@@ -11,9 +11,9 @@ import numpy as np
 from ..._core.jit import Array
 from ..._core.streams import new_stream
 from ..._output.errors import MAX_DRAWS
-from ..replay import IDLE_TURNS, never_ends, no_headway
+from ..replay import never_ends
 from ..table.lineup import Lineup
-from ..table.referee import Referee, score_too_large
+from ..table.referee import score_too_large
 from ..table.rules import as_batch, records
 from ..table.views import VIEW, KnownPlays
 from .game_kernel import (
@@ -34,13 +34,13 @@ from .game_kernel import (
     new_run,
     play_games,
 )
+from .headway import WATCHED_GAMES, Headway
 from .lanes import ROW_OF
 from .lockstep import play_in_lockstep
 from .tally import GameTally, new_tally
 from .turn_kernel import new_batch, place_of
 from .turn_simulators import ByDraws, ByStrides, turn_simulator
 
-_TRIAL_GAMES = 8
 _NO_WINNERS = np.zeros(0, np.int32)
 
 Watch = Callable[[Array, Array], None]
@@ -86,8 +86,7 @@ class GameSimulator:
     def _try_a_few(self, start: Array, halt: Array) -> None:
         """Endless play is found far sooner in a few lanes than in all."""
         if not self._games_end:
-            watch = _Headway(self.referee).check if self._needs_referee else None
-            self._winners(start.repeat(_TRIAL_GAMES, axis=0), new_stream(np.random.SeedSequence(0)), halt, watch)
+            self._winners(start.repeat(WATCHED_GAMES, axis=0), new_stream(np.random.SeedSequence(0)), halt, None)
             self._games_end = not halt[0]
 
     def _winners(self, starts: Array, stream: Array, halt: Array, watch: Watch | None) -> Array:
@@ -141,11 +140,12 @@ class _Playing:
         return status
 
     def by_the_referee(self, watch: Watch | None) -> int:
-        run, status = self._run, self._take(CHANGE_GAMES)
+        run, status, headway = self._run, self._take(CHANGE_GAMES), Headway(self._lineup.referee)
         tables = as_batch(run.games.starts).repeat(run.games.n // len(run.games.starts), axis=0)  # [game]
         while status == GOING:
             games, states = run.rows[IN_PLAY, ROW_OF["game"], : self._live], self._batch.states[: self._live]
             in_play = tables.take(games, axis=0, out=as_batch(run.ruled)[: self._live], mode="clip")
+            headway.check(in_play, games)
             if watch:
                 watch(in_play.copy(), games.copy())
             plays = self._lineup.play_numbers(in_play)
@@ -163,24 +163,3 @@ class _Playing:
         if isinstance(self._layout, ByStrides):
             return self._take(PLAY | BANK)
         return self._take(BANK) if self._layout.walk(self._stream, self._batch, self._live, self._halt) else TOO_LONG
-
-
-class _Headway:
-    """Stops the trial games once IDLE_TURNS turns, at all their tables together, have brought none nearer to its end.
-
-    With Python between turns, the stop at a million draws would take minutes to come.
-    """
-
-    def __init__(self, referee: Referee) -> None:
-        self._referee, self._turns, self._last = referee, IDLE_TURNS, b""
-
-    def check(self, tables: Array, _games: Array) -> None:
-        self._turns += len(tables)
-        if self._turns < IDLE_TURNS or len(tables) < _TRIAL_GAMES:
-            return
-        headway = records(tables)["round"].tobytes()
-        if not self._referee.after_turn:  # which can move scores to and fro for ever
-            headway += records(tables)["scores"].tobytes()
-        if headway == self._last:
-            raise no_headway(self._referee)
-        self._turns, self._last = 0, headway

@@ -12,6 +12,7 @@ from ..arrays import Numbering
 from ..table.keys import columns_in_use
 from ..table.lineup import Lineup
 from ..table.rules import records
+from .headway import WATCHED_GAMES, Headway
 from .turn_kernel import draws_of, new_batch, place_of
 from .turn_simulators import ByDraws, ByStrides
 
@@ -28,11 +29,12 @@ def play_in_lockstep(
     lineup: Lineup, layout: ByStrides | ByDraws, starts: Array, winners: Array, stream: Array, halt: Array
 ) -> bool:
     """Fill in who wins from each table. False if a game is endless, or the run is halted."""
-    referee, batch = lineup.referee, new_batch(len(starts))
+    referee, batch, headway = lineup.referee, new_batch(len(starts)), Headway(lineup.referee)
     columns = columns_in_use(referee.rules, referee.turn, referee.after_turn is not None)
     tables, table_of = _merge(starts, columns)  # `table_of`, `games` and `draws` are of the games still going
     games, draws = np.arange(len(starts)), np.zeros(len(starts), np.int64)
     while len(games):
+        headway.check(tables[table_of[:WATCHED_GAMES]], games[:WATCHED_GAMES])  # they are in order
         plays, states = lineup.play_numbers(tables), batch.states[: len(games)]
         with lineup.lock:
             turns = layout.laid_out()
