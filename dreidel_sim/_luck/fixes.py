@@ -50,7 +50,7 @@ def _for_a_race(table: TableOptions) -> list[Fix]:
     return [
         *({"order": (order,)} for order in _ORDERS),
         {"target": targets},
-        {"order": ("snake",), "target": targets},
+        {"order": ("snake",), "target": targets, "head_start": (None,)},
         {**_with_equal_turns(table), "target": targets},
         {**_with_equal_turns(table), "order": ("leader-first",), "target": targets},
         {"equal_turns": (False,), **_without_last_turn(table), "target": targets, "head_start": even_head_start},

@@ -73,11 +73,13 @@ class _ChangeSearch:
         self.fair, self.length = self.criteria[:2]
 
     def needs_a_change(self) -> bool:
-        """A game that passes its first checks must also pass all those that a change would."""
+        """A game that passes its first checks is also tried at every table at which a change would be."""
         if self.now.faults in ([], [self.length]):
             for criterion in self.criteria:
                 with suppress(InputError):
-                    self.now.measure(criterion, self._all_tables(criterion))
+                    for size in self._all_tables(criterion):
+                        if not criterion.is_relative or self.now.fails_at_a_glance(criterion, size):
+                            self.now.measure(criterion, [size])
         return self.now.faults not in ([], [self.length])
 
     def best(self) -> list[Draft]:

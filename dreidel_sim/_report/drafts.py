@@ -18,6 +18,7 @@ from .tension import tension_rate
 
 OTHERS_GAP = 0.05  # for players other than the table's own: no head start in whole points suits them all as closely
 WORSE = 0.03  # a rate or a ratio that rises by more than this has been made worse
+_WELL_PAST = 0.05  # the bound of a rate or a ratio
 _SHARES = (16, 4, 0.5)  # how many runs cost as much as one side run: for a first look, and for ever closer calls
 _SLOW_SHARES = (1, 0.125)  # for a gap, in a game that runs in plain Python
 _TENSION_AND_SKILL = {
@@ -90,6 +91,10 @@ class Draft:
                         break
                 self.figures.setdefault(criterion, {})[size] = figure
 
+    def fails_at_a_glance(self, criterion: Criterion, size: int) -> bool:
+        """Whether a short run is enough to show that it is well past the bound."""
+        return criterion.bound.excess(self._run(criterion, size, _SHARES[0]).estimate).low > _WELL_PAST
+
     def _shares(self, criterion: Criterion) -> Sequence[float]:
         if not self._runs.is_compiled:  # its runs are short: too short for a gap, and still slow for tension
             return _SHARES[1:2] if criterion.is_relative else _SLOW_SHARES
@@ -145,17 +150,24 @@ class Draft:
 
     @property
     def gains(self) -> list[Criterion]:
-        """The faults of the game as played that it clearly lessens."""
-        gains = []
-        for criterion in self.original.faults if self.original else ():
+        """The faults of the game as played that it clearly lessens. To narrow one gap and open a wider one is no gain."""
+        if not self.original:
+            return []
+        gains, widens = [], self._widest_gap.exceeds(self.original._widest_gap)
+        for criterion in self.original.faults:
             shifts = self._shifts(criterion)
-            if shifts and criterion.metric != MINUTES:
+            if shifts and criterion.metric != MINUTES and not (widens and criterion.metric == SEAT_GAP.name):
                 before = highest(each.before for each in shifts if each.before)
                 after = highest(each.after for each in shifts)
                 is_lower = before.exceeds(after) or after.high <= criterion.bound.most < before.low
                 if is_lower and (not criterion.is_relative or before.value - after.value > WORSE):
                     gains.append(criterion)
         return gains
+
+    @property
+    def _widest_gap(self) -> Fact:
+        """For any kind of player."""
+        return highest(self.worst(criterion) for criterion in self.figures if criterion.metric == SEAT_GAP.name)
 
     @property
     def losses(self) -> list[Shift]:

@@ -59,6 +59,17 @@ def test_a_change_that_is_fair_only_until_players_watch_the_scores_does_not_hold
     assert [loss.criterion.players for loss in draft.losses if loss.criterion.metric == "seat_gap"] == [CHASING]
 
 
+def test_evening_the_seats_for_some_players_is_no_gain_if_it_opens_a_wider_gap_for_others():
+    runs = runs_of(ds.Dreidel(players=2, pot=12, refill="turn", target=60))
+    draft = judged(runs, target=None, laps=2)
+    gaps = {
+        game: [exact(game, each, "seat_gap") for each in (PEOPLE, "chaser:4")] for game in (runs.game, draft.games[2])
+    }
+    before, after = gaps.values()
+    assert after[0] < 0.03 < before[0] and after[1] > max(before)
+    assert "seat_gap" not in [gain.metric for gain in draft.gains]
+
+
 def test_a_fair_change_that_deadens_the_ending_does_not_hold(two_players):
     draft = judged(two_players, refill="turn", laps=8, order="leader-first")
     before, after = (exact(game, PEOPLE, "dead_ending_rate") for game in (two_players.game, draft.games[2]))
@@ -82,9 +93,12 @@ def test_a_change_with_a_head_start_for_each_table_comes_as_a_file_that_gives_th
 
 def test_a_game_that_is_mindless_only_at_another_table_is_not_called_sound():
     game = ds.Dreidel(players=2, pot=20, refill="turn", order="snake", target=40)
-    assert exact(game, PEOPLE, "mindless_ratio") < 0.9 < exact(game.with_rules(players=3), PEOPLE, "mindless_ratio")
-    recommendation = Answer().add(_tell(find_change(runs_of(game), [])), "race").recommendation
-    assert recommendation.word != "None needed" and "with 3 players a mindless player wins" in recommendation.text
+    six = ds.simulate(game.with_rules(players=6), metrics="mindless_ratio", n=10_000, seed=1)
+    assert exact(game, PEOPLE, "mindless_ratio") < 0.9 and six.estimate("mindless_ratio").low > 1
+    runs = runs_of(game)
+    runs.table_sizes = (2, 6)
+    recommendation = Answer().add(_tell(find_change(runs, [])), "race").recommendation
+    assert recommendation.word != "None needed" and "with 6 players a mindless player wins" in recommendation.text
 
 
 @pytest.fixture(scope="module")
