@@ -150,7 +150,7 @@ class Draft:
 
     @property
     def gains(self) -> list[Criterion]:
-        """The faults of the game as played that it clearly lessens. To narrow one gap and open a wider one is no gain."""
+        """The original's faults that it clearly lessens. To narrow one gap and open a wider one is no gain."""
         if not self.original:
             return []
         gains, widens = [], self._widest_gap.exceeds(self.original._widest_gap)

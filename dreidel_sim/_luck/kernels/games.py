@@ -74,9 +74,9 @@ class GameSimulator:
         """
         over = records(tables)["over"]
         going = np.flatnonzero(~over)
-        winners, starts = np.zeros(len(tables), np.int32), tables.take(going, axis=0) if over.any() else tables
+        winners, starts = np.zeros(len(tables), np.int32), tables
         if over.any():
-            winners[over] = self.referee.judge(tables[over])[0]
+            winners[over], starts = self.referee.judge(tables[over])[0], tables[going]
         if len(going):
             self._try_a_few(starts[:1], halt)
             watch_going = watch and (lambda tables, games: watch(tables, going[games]))
