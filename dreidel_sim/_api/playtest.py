@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from .._core.settings import one_or_many, read_seed
-from .._core.strategies import Strategies, listed
+from .._core.strategies import Strategies
 from .._games import TALLIES
 from .._output.errors import InputError
 from .._output.files import PathLike
@@ -77,7 +77,7 @@ def check_logs(
     encoding: str | None,
 ) -> Playtest:
     check = find_log_check(game, rules)
-    request = Request(listed(strategies), frozenset(rules), read_seed(_DEFAULT_SEED if seed is None else seed))
+    request = Request(one_or_many(strategies), frozenset(rules), read_seed(_DEFAULT_SEED if seed is None else seed))
     files = [LogFile(path, name, sheet, encoding) for path, name in _named(paths).items()]
     try:
         findings = check.check(files, request)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from .._core.game import Game, file_stem
 from .._core.settings import Count, one_or_many, read_pace, read_seed, read_threads, read_trials
-from .._core.strategies import Strategies, assign, listed
+from .._core.strategies import Strategies, assign
 from .._games import DEFAULT_REPORT
 from .._output.errors import InputError
 from .._output.files import PathLike, check_folder
@@ -64,7 +64,7 @@ def make_report(
     games: Sequence[Game], strategies: Strategies, against: Game | None, settings: Settings, again: Sequence[Block] = ()
 ) -> Report:
     """`again` says how to make the same page."""
-    given = listed(strategies)
+    given = one_or_many(strategies)
     if not games:
         raise InputError("Name at least one game to report on.")
     if len(games) > 1 and (given or against):

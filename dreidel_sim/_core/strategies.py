@@ -81,10 +81,6 @@ StrategyLike = str | Callable[[Any], Any] | Strategy
 Strategies = StrategyLike | Iterable[StrategyLike] | None
 
 
-def listed(strategies: Strategies) -> list[Any]:
-    return one_or_many(strategies)
-
-
 def name_of_strategy(function: object) -> str:
     if isinstance(function, partial):
         arguments = [*map(repr, function.args), *(f"{name}={value!r}" for name, value in function.keywords.items())]
@@ -126,7 +122,7 @@ def _check_order(roles: Sequence[Role], role: Role, typed: str) -> None:
 
 def assign(game: str, roles: Sequence[Role], strategies: Strategies) -> list[Strategy]:
     """One strategy for each role. The last one given fills the seats of its kind that are left."""
-    given = listed(strategies)
+    given = one_or_many(strategies)
     if given and not roles:
         raise InputError(f"{game} takes no strategy: leave it out.")
     if len(given) > len(roles):

@@ -90,7 +90,7 @@ def _no_need(found: Findings) -> Recommendation:
 
 def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
     if not drafts:
-        faults = [_state(found, fault) for fault in _remaining(found.now) if fault.criterion != found.length]
+        faults = [_state(found, fault) for fault in _to_mend(found)]
         return Recommendation("None found", f"No change that we tried clearly helps. As played, {listing(faults)}.")
     offers = [(f"{name}: " if len(drafts) > 1 else "") + _offer(found, draft) for name, draft in drafts.items()]
     if found.best[0].losses:
@@ -102,10 +102,13 @@ def _recommend(found: Findings, drafts: dict[str, Draft]) -> Recommendation:
     return Recommendation(word, f"{text} Or, at a price:" if offers else text, [Bullets(offers)] if offers else [])
 
 
+def _to_mend(found: Findings) -> list[Shift]:
+    return [fault for fault in _remaining(found.now) if fault.criterion != found.length]
+
+
 def _unseen(found: Findings) -> str:
     """The faults that the rest of the verdict does not show, since they are at other tables or among other players."""
-    faults = [fault for fault in _remaining(found.now) if fault.criterion != found.length]
-    worst = {fault.criterion.metric: fault for fault in sorted(faults, key=lambda fault: fault.after.value)}
+    worst = {fault.criterion.metric: fault for fault in sorted(_to_mend(found), key=lambda fault: fault.after.value)}
     for criterion, figures in found.now.figures.items():
         if not criterion.players and criterion.bound.excess(figures[found.own_table].estimate).low > 0:
             worst.pop(criterion.metric, None)
@@ -114,7 +117,7 @@ def _unseen(found: Findings) -> str:
 
 def _offer(found: Findings, draft: Draft) -> str:
     """The change, what it mends, what it gives up, and what it leaves."""
-    gains = dict.fromkeys(_gain(found, draft, gain) for gain in draft.gains)
+    gains = dict.fromkeys(_gain(draft, gain) for gain in draft.gains)
     sentences = [f"Play with {_in_words(draft, found.now)}.", f"That {listing(gains)}."]
     lost = [loss.criterion for loss in draft.losses]
     left = [fault for fault in _remaining(draft) if fault.criterion not in lost]
@@ -124,12 +127,11 @@ def _offer(found: Findings, draft: Draft) -> str:
     return " ".join(sentences)
 
 
-def _gain(found: Findings, draft: Draft, criterion: Criterion) -> str:
-    if criterion.metric != SEAT_GAP.name:
-        return _WORDS[criterion.metric].gain
-    gaps = [each for each in found.criteria if each.metric == SEAT_GAP.name]
-    still_uneven = any(loss.criterion in gaps for loss in draft.losses)
-    return "narrows the gap between the seats" if still_uneven else _WORDS[criterion.metric].gain
+def _gain(draft: Draft, criterion: Criterion) -> str:
+    still_uneven = any(loss.criterion.metric == SEAT_GAP.name for loss in draft.losses)
+    if criterion.metric == SEAT_GAP.name and still_uneven:
+        return "narrows the gap between the seats"
+    return _WORDS[criterion.metric].gain
 
 
 def _remaining(draft: Draft) -> list[Shift]:

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 from .._core.game import Game, check_option_names
 from .._core.options import Scalar
 from .._core.requests import Names
-from .._core.settings import Goals, read_pairs
-from .._core.strategies import Role, Strategy, assign, listed, read_strategy
+from .._core.settings import Goals, one_or_many, read_pairs
+from .._core.strategies import Role, Strategy, assign, read_strategy
 from .._core.user_code import is_reference
 from .._output.errors import InputError
 from .._output.interface import flag
@@ -74,7 +74,7 @@ def read_across(question: Question) -> Across:
             if not game.roles():
                 raise InputError(f"{game.name} takes no strategy: leave {name} out of {flag('across')}.")
             strategies += strategy_choices(game.roles()[0], rules.pop(name), question.folder)
-    if strategies and listed(question.strategies):
+    if strategies and one_or_many(question.strategies):
         raise named_twice("A strategy", "strategy")
     check_option_names(game.name, rules, game.options())
     return Across(rules, strategies)
@@ -138,7 +138,7 @@ def check_single(axes: Mapping[str, list[Scalar]], study: str) -> None:
 def strategy_choices(role: Role, given: Any, folder: Path) -> list[Strategy]:
     """The different strategies that `given` lists, with the files that it names looked for in `folder`."""
     items: list[Any] = []
-    for item in listed(given):
+    for item in one_or_many(given):
         if not (is_reference(item) and item in items):  # a file is run anew for each mention
             items.append(item)
     choices = gather(each for item in items for each in _strategies(role, item, folder))
@@ -168,7 +168,7 @@ def _strategies(role: Role, item: object, folder: Path) -> list[Strategy]:
 
 def by_seat(strategies: Any) -> list[list[Any]]:
     """What was given for each seat, as a list."""
-    return [gather(listed(each)) for each in listed(strategies)]
+    return [gather(one_or_many(each)) for each in one_or_many(strategies)]
 
 
 def count_line_ups(seats: Sequence[Sequence[Any]]) -> int:

@@ -11,8 +11,9 @@ from .._core.measurement import Run
 from .._core.metrics import SEAT_GAP, MetricKey
 from .._core.options import Whole
 from .._core.requests import Names
+from .._core.settings import one_or_many
 from .._core.statistics import Estimate, exceeds
-from .._core.strategies import Role, Strategy, listed, read_strategy
+from .._core.strategies import Role, Strategy, read_strategy
 from .._output.charts import Chart, Panel
 from .._output.errors import InputError
 from .._output.interface import either
@@ -44,7 +45,7 @@ def _entrants_by_role(roles: Sequence[Role], given: Any, folder: Path) -> list[l
     """Each entrant takes the first role that knows it. A role that gets none is played by its default."""
     catalogue = tuple(dict.fromkeys(each for role in roles for each in role.catalogue))
     anyone = Role(" or ".join(role.name for role in roles), "", catalogue)
-    named = [each for item in listed(given) for each in listed(item)]
+    named = [each for item in one_or_many(given) for each in one_or_many(item)]
     sides: list[list[Strategy]] = [[] for _ in roles]
     for entrant in strategy_choices(anyone, named, folder) if named else []:
         sides[_role_of(roles, entrant)].append(entrant)
@@ -98,7 +99,7 @@ class Tournament(Study):
     def read_figures(self, names: Names | None) -> list[MetricKey]:
         """The tournament's own metrics, and any of the game's, which it averages for each entrant."""
         figures = []
-        for text in (part for each in listed(names) for part in str(each).split(",")):
+        for text in (part for each in one_or_many(names) for part in str(each).split(",")):
             name, colon, seat = text.strip().partition(":")
             if name not in self._own_metrics:
                 super().read_figures(name)

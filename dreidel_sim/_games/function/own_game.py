@@ -12,7 +12,8 @@ from ..._core.function_game import FunctionGame
 from ..._core.game import Match
 from ..._core.metrics import Metric
 from ..._core.redefinition import note_globals
-from ..._core.strategies import Strategies, Strategy, listed
+from ..._core.settings import one_or_many
+from ..._core.strategies import Strategies, Strategy
 from ..._output.errors import InputError
 from .match import OwnMatch
 from .outcome import Shape, declared_shape, draws_field, metrics_of
@@ -70,7 +71,7 @@ class OwnGame(FunctionGame):
         raise no_exact_answer(self.__wrapped__.__name__)
 
     def bind(self, strategies: Strategies = None, requested: Iterable[str] = ()) -> Match:
-        match = self._bind(listed(strategies))
+        match = self._bind(one_or_many(strategies))
         match.requested = frozenset(requested)
         return match
 

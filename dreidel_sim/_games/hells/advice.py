@@ -7,8 +7,8 @@ import numpy as np
 
 from ..._core.advice import Advice, Question
 from ..._core.game import describe_rules
-from ..._core.settings import read_seed
-from ..._core.strategies import Strategy, listed, read_strategy
+from ..._core.settings import one_or_many, read_seed
+from ..._core.strategies import Strategy, read_strategy
 from ..._output.errors import InputError, blaming
 from ..._output.page import Table
 from ..._output.words import many
@@ -51,7 +51,7 @@ def advise(game: HellsRules, question: Question) -> Advice:
     if any(map(_is_by_place, answers)):
         rules.setdefault("feedback", "places")  # only that rule gives such answers; the output names it
     game = game.with_rules(**rules)
-    guessers = listed(question.strategies) or [DEFAULT_GUESSER]
+    guessers = one_or_many(question.strategies) or [DEFAULT_GUESSER]
     if len(guessers) > 1:
         raise InputError(f"Advice on {game.name} takes one strategy: the guesser's.")
     strategy = read_strategy(GUESSER, guessers[0])

@@ -6,7 +6,8 @@ from typing import Any
 from ..._core.advice import Advice, Question
 from ..._core.game import describe_rules
 from ..._core.options import Whole
-from ..._core.strategies import assign, listed
+from ..._core.settings import one_or_many
+from ..._core.strategies import assign
 from ..._output.errors import InputError
 from ..._output.interface import flag
 from ..._output.page import Table
@@ -34,7 +35,7 @@ def advise(game: LuckRules, question: Question) -> Advice:
     fields = {name: value for name, value in typed.items() if name in game.turn_fields}
     others = {name: value for name, value in typed.items() if name not in fields}
     table = {name: value for name, value in others.items() if name in table_names}
-    if "scores" not in table and (table or listed(question.strategies)):
+    if "scores" not in table and (table or one_or_many(question.strategies)):
         raise InputError(f"{flag(next(iter(table), 'strategy'))} is about rivals, so it needs {flag('scores')} too.")
     game = _under_rules(game, question, table)
     start = _read_start(game, {name: others[f"start_{name}"] for name in lasting if f"start_{name}" in others})
@@ -45,7 +46,7 @@ def advise(game: LuckRules, question: Question) -> Advice:
     fields = _read_position(game, fields, is_before_a_roll="draws" in others)
     win = None
     if table:
-        strategies = assign(game.name, game.roles(), listed(question.strategies) or [BestWin()])
+        strategies = assign(game.name, game.roles(), one_or_many(question.strategies) or [BestWin()])
         found = decisions_of(game.for_players(strategies))
         assert isinstance(found.game, TableGameRules)
         asked = AskedTable(found.game, {name: fields[name] for name in ("round", "lap") if name in fields} | table)

@@ -63,7 +63,7 @@ IN_PLAY, FINISHED, FRESH = range(3)
 
 
 def new_run(referee: Referee, games: Games, is_refereed: bool) -> Run:
-    keeps = bool(referee.turn.player_keeps.names or referee.turn.table_keeps.names)
+    keeps = bool(referee.turn.kept_names)
     games_differ = is_refereed or len(games.winners) > 0
     counts = np.zeros(1, _COUNTS)
     counts["live"] = min(games.n, _REFEREED_LANES if is_refereed else _CACHED_LANES)

@@ -21,7 +21,7 @@ def _merge(rows: Array, columns: Array) -> tuple[Array, Array]:
     """The rows that differ in these columns, and which of them each row is."""
     numbering = Numbering(columns, room=len(rows))
     numbers, examples = numbering.add(rows), np.empty(numbering.count, np.int64)
-    examples[numbers] = np.arange(len(rows))
+    examples[numbers] = np.arange(len(rows))  # any of the equal rows will do, which is quicker than `first_of_each`
     return rows.take(examples, axis=0), numbers
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from ..._core.strategies import Strategies, Strategy, listed, read_strategy
+from ..._core.settings import one_or_many
+from ..._core.strategies import Strategies, Strategy, read_strategy
 from ..._core.variant_file import flattened
 from ..._output.errors import InputError
 from ..._output.interface import flag
@@ -31,7 +32,7 @@ Gauges = Callable[[Any], Mapping[str, tuple[str, int]]]
 
 def luck_box(game: TableGameRules, strategies: Strategies, gauges: Gauges = lambda _game: {}) -> Box:
     role = game.roles()[0]
-    named = [read_strategy(role, each) for each in listed(strategies)]
+    named = [read_strategy(role, each) for each in one_or_many(strategies)]
     usual = ("wavering:6", "chaser:4", "best-ev") if game.has_pot else ("best-ev",)
     bots = list(dict.fromkeys(named)) or [read_strategy(role, each) for each in usual]
     if len({bot.label for bot in bots}) < len(bots):

@@ -4,7 +4,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from ...._core.strategies import Strategies, Strategy, listed, read_strategy
+from ...._core.settings import one_or_many
+from ...._core.strategies import Strategies, Strategy, read_strategy
 from ...._output.errors import InputError
 from ...._play.box import Bot, Box, Seating
 from ..board import board_of, scoring_rules
@@ -19,7 +20,7 @@ _USUAL_BOTS = {_GUESSER: ("forgetful:2", "random-consistent"), _SETTER: ("unifor
 
 
 def hells_box(game: HellsRules, strategies: Strategies) -> Box:
-    named = [_bot(game, each) for each in listed(strategies)]
+    named = [_bot(game, each) for each in one_or_many(strategies)]
     bots = list({bot.label: bot for bot in named}.values())
     for seat, labels in _USUAL_BOTS.items():
         if not any(bot.seat == seat for bot in bots):
